@@ -10,7 +10,7 @@ import pandas as pd
 
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.evaluation.chart import Chart
-from oncowalk.model import Inputs, Names, Need, Progress, Ranking, names, no_progress
+from oncowalk.model import InputKind, Inputs, Names, Progress, Ranking, names, no_progress
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options, option, option_name
 
@@ -98,9 +98,9 @@ class Protocol(Generic[P]):
     methods: tuple[str, ...]
     """The methods to try when the user names none."""
     benchmark: Literal["required", "optional", "unused"]
-    needs: frozenset[Need] = frozenset()
+    needs: frozenset[InputKind] = frozenset()
     """What each trial's inputs must hold, whatever its method needs."""
-    uses: frozenset[Need] = frozenset({Need.SEEDS})
+    uses: frozenset[InputKind] = frozenset({InputKind.SEEDS})
     """What they should hold when it is loaded."""
     objection: Objection = lambda method, options: None
     """Why the protocol makes no sense for a method with these options, if it does not."""
@@ -159,9 +159,9 @@ def _cautions(trial: Trial) -> Iterator[str]:
 
 def ignores_seeds(method: Method[Any], options: Options) -> str | None:
     """The objection of protocols that change the seeds."""
-    if Need.SEEDS not in method.needs | method.uses:
+    if InputKind.SEEDS not in method.needs | method.uses:
         return "ignores the seeds"
-    name, off = method.without.get(Need.SEEDS, ("seeds", False))
+    name, off = method.without.get(InputKind.SEEDS, ("seeds", False))
     return "ignores the seeds with these options" if options.as_dict().get(name) == off else None
 
 

@@ -10,11 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from oncowalk.loader import limits
-from oncowalk.loader.accounting import Tally, choice
-from oncowalk.loader.columns import MISSING, NO_GENE, Column, flags, listed, shared
 from oncowalk.loader.gene_lists import read_gene_list
-from oncowalk.loader.matrices import SYMBOL_COLUMNS, Cells, Matrix
 from oncowalk.loader.samples import (
     PATIENT_COLUMNS,
     SAMPLE_COLUMNS,
@@ -23,8 +19,12 @@ from oncowalk.loader.samples import (
     numbered,
     with_sheet,
 )
-from oncowalk.loader.streams import Stream
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.accounting import Tally, choice
+from oncowalk.loader.table.columns import MISSING, NO_GENE, Column, flags, listed, shared
+from oncowalk.loader.table.matrices import SYMBOL_COLUMNS, Cells, Matrix
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from oncowalk.loader.variant_classes import kind_of
 from oncowalk.model import AlterationKind, Alterations, Assay, Index, Loaded, Names, Samples, names
 

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from oncowalk.loader.accounting import Tally
-from oncowalk.loader.columns import Column, listed
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table.accounting import Tally
+from oncowalk.loader.table.columns import Column, listed
+from oncowalk.loader.table.tables import Table
 
 CANCERMINE_MIN_CITATIONS = 2
 

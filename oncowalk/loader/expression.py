@@ -9,13 +9,13 @@ import numpy as np
 
 from oncowalk.errors import InputError
 from oncowalk.loader import geo
-from oncowalk.loader.accounting import Tally, choice
-from oncowalk.loader.columns import NO_GENE, Column, listed
-from oncowalk.loader.matrices import Matrix, Values
 from oncowalk.loader.samples import identify_all, numbered, says_normal, says_tumor, with_sheet
 from oncowalk.loader.scales import SCALES, detect_scale, sampled, to_log
-from oncowalk.loader.streams import Stream
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table.accounting import Tally, choice
+from oncowalk.loader.table.columns import NO_GENE, Column, listed
+from oncowalk.loader.table.matrices import Matrix, Values
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from oncowalk.model import Expression, Flags, Loaded, Names, Samples, names
 
 FORMATS = {

@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from oncowalk.loader import limits
-from oncowalk.loader.accounting import Tally, choice
 from oncowalk.loader.cancer_catalogs import CATALOGS, Entries, recognize_catalog
-from oncowalk.loader.columns import NO_GENE, Column, are_numbers, listed
-from oncowalk.loader.layout import key, split
-from oncowalk.loader.matrices import ID_COLUMNS, SYMBOL_COLUMNS
 from oncowalk.loader.samples import is_barcode
-from oncowalk.loader.streams import Stream
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.accounting import Tally, choice
+from oncowalk.loader.table.columns import NO_GENE, Column, are_numbers, listed
+from oncowalk.loader.table.layout import key, split
+from oncowalk.loader.table.matrices import ID_COLUMNS, SYMBOL_COLUMNS
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from oncowalk.model import GeneList, Loaded, Names
 
 FORMATS = ("list", "table", "gmt", *CATALOGS)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from oncowalk.loader import limits
-from oncowalk.loader.accounting import Tally
-from oncowalk.loader.columns import NO_GENE, are_numbers, listed
-from oncowalk.loader.layout import key
-from oncowalk.loader.matrices import ID_COLUMNS, SYMBOL_COLUMNS
-from oncowalk.loader.streams import Stream
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.accounting import Tally
+from oncowalk.loader.table.columns import NO_GENE, are_numbers, listed
+from oncowalk.loader.table.layout import key
+from oncowalk.loader.table.matrices import ID_COLUMNS, SYMBOL_COLUMNS
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from oncowalk.model import GeneCatalog, GeneFeatures, Loaded, names
 
 _CATALOG_COLUMNS = {

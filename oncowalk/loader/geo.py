@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from oncowalk.loader import limits
-from oncowalk.loader.columns import NO_GENE
-from oncowalk.loader.layout import split
-from oncowalk.loader.matrices import ID_COLUMNS, SYMBOL_COLUMNS
 from oncowalk.loader.samples import identify, says_normal
-from oncowalk.loader.streams import Stream
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.columns import NO_GENE
+from oncowalk.loader.table.layout import split
+from oncowalk.loader.table.matrices import ID_COLUMNS, SYMBOL_COLUMNS
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from oncowalk.model import Names, Samples, names
 
 _TISSUE_SUBSETS = ("disease state", "tissue", "specimen", "cell type")

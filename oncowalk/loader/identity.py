@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from oncowalk.loader.columns import flags
+from oncowalk.loader.table.columns import flags
 from oncowalk.model import Flags, GeneCatalog, Names, Naming, names
 
 _Lookup = dict[str, str]

@@ -10,30 +10,30 @@ from pathlib import Path
 from typing import Any
 
 from oncowalk.errors import InputError
-from oncowalk.model import Loaded, Need
+from oncowalk.model import InputKind, Loaded
 
 _READERS = {
-    Need.CATALOG: "genes.read_catalog",
-    Need.FEATURES: "genes.read_features",
-    Need.NETWORK: "networks.read_network",
-    Need.GO: "ontology.read_ontology",
-    Need.EXPRESSION: "expression.read_expression",
-    Need.COEXPRESSION: "networks.read_coexpression",
-    Need.ALTERATIONS: "alterations.read_alterations",
-    Need.SEEDS: "gene_lists.read_gene_list",
-    Need.SUBTYPES: "subtypes.read_subtypes",
+    InputKind.CATALOG: "genes.read_catalog",
+    InputKind.FEATURES: "genes.read_features",
+    InputKind.NETWORK: "networks.read_network",
+    InputKind.GO: "ontology.read_ontology",
+    InputKind.EXPRESSION: "expression.read_expression",
+    InputKind.COEXPRESSION: "networks.read_coexpression",
+    InputKind.ALTERATIONS: "alterations.read_alterations",
+    InputKind.SEEDS: "gene_lists.read_gene_list",
+    InputKind.SUBTYPES: "subtypes.read_subtypes",
 }
 FILE_OPTIONS = frozenset({"info", "annotations", "normal", "samples", "platform", "panel"})
 
 
-def reader_of(kind: Need) -> Callable[..., Loaded[Any]]:
+def reader_of(kind: InputKind) -> Callable[..., Loaded[Any]]:
     module, function = _READERS[kind].split(".")
     return getattr(import_module(f"oncowalk.loader.{module}"), function)
 
 
 @dataclass(frozen=True)
 class Load:
-    kind: Need
+    kind: InputKind
     file: Path
     options: Mapping[str, Any]
     """The reader's keywords; None and False stand for one that is left out."""
@@ -43,11 +43,11 @@ class Load:
     @property
     def title(self) -> str:
         """Its name, or the default: a workspace has one HGNC table and, as a rule, one GO."""
-        if self.kind == Need.CATALOG:
+        if self.kind == InputKind.CATALOG:
             return "hgnc"
         if self.name is not None:
             return self.name
-        if self.kind == Need.GO:
+        if self.kind == InputKind.GO:
             return "go"
         part = self.options.get("column") or self.options.get("gene_set")
         return self.file.name + (f":{part}" if part else "")

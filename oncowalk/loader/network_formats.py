@@ -10,14 +10,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from oncowalk.loader import limits
-from oncowalk.loader.accounting import Tally
-from oncowalk.loader.body import CODED, RaggedRow
-from oncowalk.loader.columns import NO_GENE, Column, are_numbers, is_number, listed, shared
-from oncowalk.loader.matrices import Cells, Matrix
 from oncowalk.loader.samples import is_barcode
-from oncowalk.loader.streams import Stream
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.accounting import Tally
+from oncowalk.loader.table.body import CODED, RaggedRow
+from oncowalk.loader.table.columns import NO_GENE, Column, are_numbers, is_number, listed, shared
+from oncowalk.loader.table.matrices import Cells, Matrix
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from oncowalk.model import Floats
 
 _ENDS = (

@@ -8,14 +8,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from oncowalk.errors import InputError
-from oncowalk.loader import limits
-from oncowalk.loader.accounting import Tally, choice
-from oncowalk.loader.columns import NO_GENE, Column, flags, shared
 from oncowalk.loader.identity import mouse_symbols, stray_numbers
-from oncowalk.loader.matrices import Matrix
 from oncowalk.loader.network_formats import FORMATS, Edges, adjacency, ends, headed, recognize
-from oncowalk.loader.streams import Stream
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.accounting import Tally, choice
+from oncowalk.loader.table.columns import NO_GENE, Column, flags, shared
+from oncowalk.loader.table.matrices import Matrix
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from oncowalk.model import Coexpression, Floats, Index, Loaded, Network
 
 STRING_MIN_SCORE = 0.4

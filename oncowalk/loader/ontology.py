@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from oncowalk.loader import limits
-from oncowalk.loader.accounting import Tally, choice
-from oncowalk.loader.columns import NO_GENE, Column
-from oncowalk.loader.streams import Stream
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.accounting import Tally, choice
+from oncowalk.loader.table.columns import NO_GENE, Column
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from oncowalk.model import Loaded, Ontology, names
 
 FORMATS = ("gaf", "gene2go")

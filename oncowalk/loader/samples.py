@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from oncowalk.loader import limits
-from oncowalk.loader.columns import MISSING, listed
-from oncowalk.loader.streams import Stream
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.columns import MISSING, listed
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from oncowalk.model import Flags, Names, Samples, names
 
 SAMPLE_COLUMNS = (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oncowalk.loader.matrices import Values
+from oncowalk.loader.table.matrices import Values
 
 SCALES = ("log", "linear", "counts")
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from oncowalk.errors import InputError
 from oncowalk.loader.loads import FILE_OPTIONS, Load, reader_of
-from oncowalk.model import Need
+from oncowalk.model import InputKind
 
 M = TypeVar("M", bound=BaseModel)
 _LARGEST_FILE = 1 << 22
@@ -96,10 +96,10 @@ def read_study(path: Path) -> Study:
 
 
 def _loads(section: BaseModel, path: Path, cohort: str | None) -> Iterator[Load]:
-    for kind in Need:
+    for kind in InputKind:
         key = kind.replace("-", "_")
         place = ("cohorts", cohort, key) if cohort else (key,)
-        main = "ontology" if kind == Need.GO else "file"
+        main = "ontology" if kind == InputKind.GO else "file"
         for entry in getattr(section, key, []):
             table = entry if isinstance(entry, Mapping) else {main: entry}
             checked = _validated(_entry_model(kind, main), table, path, place)
@@ -110,7 +110,7 @@ def _loads(section: BaseModel, path: Path, cohort: str | None) -> Iterator[Load]
             yield Load(kind, file, options, cohort, name)
 
 
-def _entry_model(kind: Need, main: str) -> type[BaseModel]:
+def _entry_model(kind: InputKind, main: str) -> type[BaseModel]:
     """A load's keys are its reader's keywords, so the two cannot drift apart."""
     _, *keywords = inspect.signature(reader_of(kind), eval_str=True).parameters.values()
     fields: dict[str, Any] = {

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from oncowalk.loader import limits
-from oncowalk.loader.accounting import Tally
-from oncowalk.loader.columns import MISSING, Column, listed
-from oncowalk.loader.layout import key
 from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS, identify, is_barcode
-from oncowalk.loader.streams import Stream
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.accounting import Tally
+from oncowalk.loader.table.columns import MISSING, Column, listed
+from oncowalk.loader.table.layout import key
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from oncowalk.model import Loaded, Subtypes
 
 _NOT_KNOWN = {word.lower() for word in MISSING if word != "-"} | {

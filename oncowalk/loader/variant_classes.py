@@ -2,7 +2,7 @@
 
 import re
 
-from oncowalk.loader.layout import key
+from oncowalk.loader.table.layout import key
 from oncowalk.model import AlterationKind as Kind
 
 _TERMS = {

@@ -12,7 +12,7 @@ from oncowalk.model.alterations import AlterationKind, Alterations, Assay
 from oncowalk.model.arrays import Flags, Floats, Index, Names, names, positions
 from oncowalk.model.expression import Clusters, Expression
 from oncowalk.model.genes import GeneCatalog, GeneFeatures, GeneList
-from oncowalk.model.inputs import Inputs, Memo, Need
+from oncowalk.model.inputs import InputKind, Inputs, Memo
 from oncowalk.model.networks import Coexpression, Network
 from oncowalk.model.ontology import Ontology
 from oncowalk.model.rankings import EnrichedTerms, PatientScores, Ranking
@@ -34,12 +34,12 @@ __all__ = [
     "GeneFeatures",
     "GeneList",
     "Index",
+    "InputKind",
     "Inputs",
     "Loaded",
     "Memo",
     "Names",
     "Naming",
-    "Need",
     "Network",
     "Ontology",
     "PatientScores",

@@ -14,7 +14,7 @@ from oncowalk.model.networks import Coexpression, Network
 from oncowalk.model.ontology import Ontology
 
 
-class Need(StrEnum):
+class InputKind(StrEnum):
     """A kind of input, named as in ``oncowalk load``."""
 
     NETWORK = "network"
@@ -74,15 +74,15 @@ class Inputs:
         return Alterations.joined(self.alterations)
 
     @property
-    def present(self) -> frozenset[Need]:
+    def present(self) -> frozenset[InputKind]:
         held = {
-            Need.NETWORK: self.network is not None,
-            Need.SEEDS: len(self.seeds) > 0,
-            Need.ALTERATIONS: bool(self.alterations),
-            Need.EXPRESSION: bool(self.expression),
-            Need.COEXPRESSION: self.coexpression is not None,
-            Need.GO: self.ontology is not None,
-            Need.FEATURES: self.features is not None,
-            Need.CATALOG: self.catalog is not None,
+            InputKind.NETWORK: self.network is not None,
+            InputKind.SEEDS: len(self.seeds) > 0,
+            InputKind.ALTERATIONS: bool(self.alterations),
+            InputKind.EXPRESSION: bool(self.expression),
+            InputKind.COEXPRESSION: self.coexpression is not None,
+            InputKind.GO: self.ontology is not None,
+            InputKind.FEATURES: self.features is not None,
+            InputKind.CATALOG: self.catalog is not None,
         }
         return frozenset(need for need, there in held.items() if there)

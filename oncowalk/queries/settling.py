@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oncowalk.model import GeneCatalog, GeneFeatures, Names, Need, Ontology, Subtypes, names
+from oncowalk.model import GeneCatalog, GeneFeatures, InputKind, Names, Ontology, Subtypes, names
 from oncowalk.queries.edges import listed, sample_keys
 from oncowalk.queries.locking import Writer
 from oncowalk.queries.packing import delete_packed
@@ -59,11 +59,11 @@ class _Settling:
                 self.connection.run(f"sweep.{source.kind}", id=source.id, cohort=source.cohort)
 
         touched = self.dead + self.fresh
-        if _of(touched, Need.CATALOG):
+        if _of(touched, InputKind.CATALOG):
             self._catalog()
-        if _of(touched, Need.FEATURES):
+        if _of(touched, InputKind.FEATURES):
             self._features()
-        if _of(touched, Need.GO):
+        if _of(touched, InputKind.GO):
             self._terms()
         for cohort in {source.cohort for source in touched if source.cohort}:
             self._samples(cohort)
@@ -77,15 +77,17 @@ class _Settling:
             self.writer.run("sources.update", updates=updates)
 
     def _catalog(self) -> None:
-        self._in_batches("clear_catalog", self._genes(_of(self.dead, Need.CATALOG), "retired"))
-        for source in _of(self.active, Need.CATALOG):
+        self._in_batches("clear_catalog", self._genes(_of(self.dead, InputKind.CATALOG), "retired"))
+        for source in _of(self.active, InputKind.CATALOG):
             catalog = read_as_typed(self.connection, source, GeneCatalog)
             columns = {name: getattr(catalog, name) for name in _CATALOG_PROPERTIES}
             self._in_batches("set_catalog", catalog.genes, columns)
 
     def _features(self) -> None:
-        self._in_batches("clear_features", self._genes(_of(self.dead, Need.FEATURES), "retired"))
-        if tables := _of(self.active, Need.FEATURES):
+        self._in_batches(
+            "clear_features", self._genes(_of(self.dead, InputKind.FEATURES), "retired")
+        )
+        if tables := _of(self.active, InputKind.FEATURES):
             parts = [read_value(self.connection, source, GeneFeatures) for source in tables]
             features = GeneFeatures.joined(parts)
             length = features.column("coding_length", features.genes)
@@ -96,7 +98,7 @@ class _Settling:
 
     def _terms(self) -> None:
         gone = {term for source in self.dead for term in self.manifest(source).terms}
-        for source in _of(self.active, Need.GO):
+        for source in _of(self.active, InputKind.GO):
             go = read_as_typed(self.connection, source, Ontology)
             columns = {"name": go.term_name, "namespace": go.namespace}
             self._in_batches("set_terms", go.terms, columns)
@@ -107,10 +109,10 @@ class _Settling:
         active = [source for source in self.active if source.cohort == cohort]
         known = known_patients(active, self.manifest)
         patients = self._patients(active, known)
-        sequenced = self._patients(_of(active, Need.ALTERATIONS), known)
+        sequenced = self._patients(_of(active, InputKind.ALTERATIONS), known)
         gone = self._patients((source for source in self.dead if source.cohort == cohort), {})
         subtypes: dict[str, list[str]] = {}
-        for source in _of(active, Need.SUBTYPES):
+        for source in _of(active, InputKind.SUBTYPES):
             table = read_as_typed(self.connection, source, Subtypes).with_patients(known)
             for patient, subtype in zip(table.patient, table.subtype, strict=True):
                 subtypes.setdefault(patient, []).append(subtype)

@@ -26,7 +26,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oncowalk import machine
+from oncowalk import system
 from oncowalk.errors import ConvergenceError, ResourceError
 from oncowalk.model import Flags, Floats, Index
 from oncowalk.model.arrays import first_of_each
@@ -197,7 +197,7 @@ class _Messages:
         first, self.used = self.used, self.used + entries
         if self.used > len(self.partner):
             capacity = self.used + self.used // 4
-            if capacity * BYTES_A_PARTNER > machine.free_memory():
+            if capacity * BYTES_A_PARTNER > system.free_memory():
                 raise ResourceError(
                     f"Clustering {len(self.rows):,} genes ran out of memory, as so many of them "
                     "have nearly the same profile. Free some memory, or load fewer genes."

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from oncowalk import machine
+from oncowalk import system
 from oncowalk.errors import ConvergenceError, ResourceError
 from oncowalk.model import Clusters, Expression, Flags, Inputs, Names, names, positions
 from oncowalk.ranking.affinity import Schedule, exemplars, memory_needed
@@ -45,7 +45,7 @@ def _usable(expression: Expression, genes: Names) -> Flags:
 
 
 def _require_memory(name: str, genes: int, expression: Expression) -> None:
-    needed, free = partial(memory_needed, samples=len(expression.samples)), machine.free_memory()
+    needed, free = partial(memory_needed, samples=len(expression.samples)), system.free_memory()
     if genes and needed(genes) > free:
         fitting = max(bisect_right(range(genes), free, key=needed) - 1, 0)
         raise ResourceError(

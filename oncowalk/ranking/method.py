@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Generic, Literal, TypeVar
 
 from oncowalk.errors import MissingDataError
-from oncowalk.model import Inputs, Names, Need, Ranking, positions
+from oncowalk.model import InputKind, Inputs, Names, Ranking, positions
 from oncowalk.ranking.options import Options
 
 O = TypeVar("O", bound=Options)  # noqa: E741
@@ -22,24 +22,24 @@ class Method(Generic[O]):
     options: type[O]
     score: Callable[[Inputs, O, Sequence[Names]], Iterable[Ranking]]
     """One ranking for each set of seeds, doing once whatever the seeds do not affect."""
-    needs: frozenset[Need]
-    uses: frozenset[Need] = frozenset()
+    needs: frozenset[InputKind]
+    uses: frozenset[InputKind] = frozenset()
     """Inputs that it takes when they are there."""
-    without: Mapping[Need, tuple[str, object]] = field(default_factory=dict)
+    without: Mapping[InputKind, tuple[str, object]] = field(default_factory=dict)
     """For a need that can be waived, the option and the value that waive it."""
     subgraph: Subgraph = "whole"
     datasets: Literal["one", "all"] = "one"
     """How many of a cohort's expression data sets it takes."""
 
-    def needed(self, options: O) -> frozenset[Need]:
+    def needed(self, options: O) -> frozenset[InputKind]:
         """What must be loaded for a run with these options."""
         chosen = options.as_dict()
         waived = {need for need, (name, value) in self.without.items() if chosen[name] == value}
-        return (self.needs - waived) | ({Need.ALTERATIONS} if options.altered_only else set())
+        return (self.needs - waived) | ({InputKind.ALTERATIONS} if options.altered_only else set())
 
-    def require(self, options: O, present: Iterable[Need]) -> None:
+    def require(self, options: O, present: Iterable[InputKind]) -> None:
         """Raise ``MissingDataError``, naming the loads to make, unless all it needs is present."""
-        missing = [need for need in Need if need in self.needed(options) - set(present)]
+        missing = [need for need in InputKind if need in self.needed(options) - set(present)]
         if not missing:
             return
         loads = " and ".join(f"`oncowalk load {need}`" for need in missing)
@@ -54,8 +54,8 @@ class Method(Generic[O]):
         self, inputs: Inputs, options: O, seed_sets: Sequence[Names]
     ) -> Iterator[Ranking]:
         """One ranking for each set of seeds, which take the place of ``inputs.seeds``."""
-        seeded = {Need.SEEDS} if all(len(seeds) for seeds in seed_sets) else set()
-        self.require(options, (inputs.present - {Need.SEEDS}) | seeded)
+        seeded = {InputKind.SEEDS} if all(len(seeds) for seeds in seed_sets) else set()
+        self.require(options, (inputs.present - {InputKind.SEEDS}) | seeded)
         for ranking in self.score(inputs, options, seed_sets):
             if options.altered_only:
                 yield ranking.of_genes(positions(ranking.genes, inputs.calls.altered_genes) >= 0)

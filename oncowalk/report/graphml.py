@@ -13,7 +13,8 @@ from xml.sax.saxutils import escape
 import pandas as pd
 
 from oncowalk.report.cells import text_of, values_of
-from oncowalk.report.drafts import drafting, require_target
+from oncowalk.report.targets import require_target
+from oncowalk.system import atomic_write
 
 _TYPES = {"b": "boolean", "i": "int", "u": "int", "f": "double"}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -39,7 +40,7 @@ def require_graphml(path: Path) -> None:
 
 def write_graphml(graph: Graph, path: Path) -> None:
     require_graphml(path)
-    with drafting(path) as draft, draft.open("w", encoding="utf-8") as stream:
+    with atomic_write(path) as draft, draft.open("w", encoding="utf-8") as stream:
         stream.writelines(_lines(graph))
 
 

@@ -10,10 +10,11 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from oncowalk.report.content import CohortReport, Report
-from oncowalk.report.drafts import drafting, require_target
 from oncowalk.report.figures import Figures, cohort_figures, comparison_figures
 from oncowalk.report.payload import cohort_payload, gene_names, packed
+from oncowalk.report.targets import require_target
 from oncowalk.report.vega import vega_script
+from oncowalk.system import atomic_write
 
 _PAGE = files("oncowalk.report") / "page"
 _SCRIPTS = ("elements.js", "figures.js", "card.js", "table.js", "views.js")
@@ -56,7 +57,7 @@ def write_report(report: Report, path: Path) -> None:
         scripts=scripts,
         policy=_policy(scripts),
     )
-    with drafting(path) as draft:
+    with atomic_write(path) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace", newline="\n")
 
 

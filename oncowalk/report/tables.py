@@ -14,7 +14,8 @@ import pyarrow as pa
 from pandas.api.types import is_numeric_dtype
 
 from oncowalk.report.cells import is_number, json_of, text_of, values_of
-from oncowalk.report.drafts import drafting, require_target
+from oncowalk.report.targets import require_target
+from oncowalk.system import atomic_write
 
 Frames = Iterable[pd.DataFrame]
 
@@ -29,7 +30,7 @@ def require_writable(path: Path) -> None:
 def write_table(frames: Frames, path: Path) -> None:
     """If anything fails, be it in ``frames``, a file already at ``path`` stays as it was."""
     require_writable(path)
-    with drafting(path) as draft:
+    with atomic_write(path) as draft:
         _WRITERS[path.suffix.lower()](frames, draft)
 
 

@@ -5,8 +5,7 @@ import zlib
 from contextlib import suppress
 from importlib.metadata import version
 
-from oncowalk.machine import cache_folder
-from oncowalk.report.drafts import drafting
+from oncowalk.system import atomic_write, cache_folder
 
 _EXPORTS = "window.vegaEmbed = vegaEmbed;"
 
@@ -24,6 +23,6 @@ def vega_script() -> str:
     script = vl_convert.javascript_bundle(_EXPORTS)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with drafting(path) as draft:
+        with atomic_write(path) as draft:
             draft.write_bytes(gzip.compress(script.encode(), compresslevel=1))
     return script

@@ -9,8 +9,8 @@ from filelock import FileLock
 
 from oncowalk.downloads import download
 from oncowalk.errors import DownloadError
-from oncowalk.machine import cache_folder
 from oncowalk.model import Progress
+from oncowalk.system import cache_folder
 
 NEO4J_VERSION = "2026.08.1"
 BROWSER_VERSION = "5.24.0"

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from oncowalk.errors import InputError
-from oncowalk.machine import total_memory
+from oncowalk.system import total_memory
 
 _MEGABYTE = 1 << 20
 

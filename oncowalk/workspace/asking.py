@@ -7,7 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from oncowalk.errors import InputError
-from oncowalk.model import Need
+from oncowalk.model import InputKind
 from oncowalk.queries.adhoc import Limits, Outcome, run_cypher
 from oncowalk.queries.connection import Connection
 from oncowalk.queries.database import Database
@@ -86,7 +86,7 @@ class _Finder:
             case "method":
                 return self._label(typed, chosen)
             case "network":
-                return self._holdings.named(Need.NETWORK, None, typed).name
+                return self._holdings.named(InputKind.NETWORK, None, typed).name
             case "gene":
                 return lookup.gene_named(self._holdings, typed)
             case "patient" if self._cohort:

@@ -13,7 +13,7 @@ from oncowalk import __version__
 from oncowalk.errors import InputError
 from oncowalk.loader.identity import Resolver
 from oncowalk.loader.loads import Load
-from oncowalk.model import Alterations, Need, Network
+from oncowalk.model import Alterations, InputKind, Network
 from oncowalk.queries.database import changing
 from oncowalk.queries.locking import Writer
 from oncowalk.queries.runs import Run
@@ -93,7 +93,7 @@ class Change:
 
         with changing(self.writer):
             results = [self._unchanged(load) or self._load(load) for load in loads]
-            if pending.touches(Need.CATALOG):
+            if pending.touches(InputKind.CATALOG):
                 self._resolve_again()
             self.effects += [f"Computed {s.full_title}: {s.account[0]}" for s in correlate(pending)]
             for result in results:
@@ -118,7 +118,7 @@ class Change:
         """Mutation files add up, so a copy of one under a new name is not loaded twice."""
         siblings = [source for source in self.pending.current() if _is_sibling(source, load)]
         namesakes = [source for source in siblings if is_namesake(source, load)]
-        for source in namesakes or (siblings if load.kind == Need.ALTERATIONS else []):
+        for source in namesakes or (siblings if load.kind == InputKind.ALTERATIONS else []):
             if source.fingerprint == _fingerprint(load):
                 return LoadResult(source, "unchanged")
         return None
@@ -162,7 +162,7 @@ class Change:
         if old.path == new.path or old.sha256 == new.sha256:
             return
         rival = self.study and old.study not in (None, self.study) and Path(old.study).exists()
-        if rival and old.kind not in (Need.CATALOG, Need.GO):
+        if rival and old.kind not in (InputKind.CATALOG, InputKind.GO):
             raise InputError(
                 f"{old.full_title} is from another study, {old.study}, and {load.file} would "
                 f"replace it.\nGive this one another {'cohort' if old.cohort else 'name'}."
@@ -177,7 +177,9 @@ class Change:
 
     @cached_property
     def _resolver(self) -> Resolver:
-        return Resolver(next(map(self.holdings.value, self.pending.current(Need.CATALOG)), None))
+        return Resolver(
+            next(map(self.holdings.value, self.pending.current(InputKind.CATALOG)), None)
+        )
 
     def _resolve_again(self) -> None:
         """Rewrite, from their packed values, the sources whose names the new table changes."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from oncowalk.model import Need, Network
+from oncowalk.model import InputKind, Network
 from oncowalk.queries.sources import Source
 from oncowalk.workspace.holdings import fingerprint
 from oncowalk.workspace.pending import Pending
@@ -12,8 +12,8 @@ from oncowalk.workspace.staging import draft
 
 def correlate(pending: Pending) -> Iterator[Source]:
     """Stage what each data set with tumours and normals now lacks: every interacting pair's r."""
-    rewired = pending.touches(Need.NETWORK)
-    datasets = [s for s in pending.current(Need.EXPRESSION) if rewired or s in pending.added]
+    rewired = pending.touches(InputKind.NETWORK)
+    datasets = [s for s in pending.current(InputKind.EXPRESSION) if rewired or s in pending.added]
     if not datasets:
         return
     from oncowalk.ranking.coexpression import differential_coexpression, has_both_groups
@@ -27,20 +27,22 @@ def correlate(pending: Pending) -> Iterator[Source]:
         measured = set(manifest.genes)
         networks = [
             network
-            for network in pending.current(Need.NETWORK)
+            for network in pending.current(InputKind.NETWORK)
             if not measured.isdisjoint(pending.manifest(network).genes)
         ]
         if not networks or not has_both_groups(manifest.samples):
             continue
         inputs = sorted(source.id for source in (dataset, *networks))
-        stored = [s for s in pending.current(Need.COEXPRESSION) if dataset.id in s.derived_from]
+        stored = [
+            s for s in pending.current(InputKind.COEXPRESSION) if dataset.id in s.derived_from
+        ]
         if any(source.derived_from == inputs for source in stored):
             continue
         pending.retire(stored)
         pending.writer.progress(f"Correlating {dataset.full_title}", 0, 0)
         pairs = differential_coexpression(union(*networks), pending.holdings.value(dataset))
         source = draft(
-            Need.COEXPRESSION,
+            InputKind.COEXPRESSION,
             dataset.name,
             fingerprint(inputs),
             cohort=dataset.cohort,

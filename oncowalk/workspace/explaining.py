@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from oncowalk.model import Need, names
+from oncowalk.model import InputKind, names
 from oncowalk.model.alterations import assayed_patients
 from oncowalk.queries.extraction import extract_seeds
 from oncowalk.queries.runs import read_table
@@ -39,7 +39,7 @@ def explain(extractor: Extractor, typed: str, cohort: str, subtype: str | None) 
     calls = connection.run("explain.alterations", gene=gene, cohort=cohort, patients=patients)
 
     own = next((run for run in runs if run.method == DEFAULT_METHOD), None)
-    seeds = extract_seeds(connection, sources_of(holdings, own or runs[0], Need.SEEDS))
+    seeds = extract_seeds(connection, sources_of(holdings, own or runs[0], InputKind.SEEDS))
     working: dict[str, object] = {}
     sources: list[Influence] = []
     if own is not None:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from oncowalk.model import Coexpression, Names, Need, Network, positions
+from oncowalk.model import Coexpression, InputKind, Names, Network, positions
 from oncowalk.queries.database import Database
 from oncowalk.queries.extraction import extract_seeds
 from oncowalk.queries.runs import Run, read_table
@@ -37,7 +37,7 @@ def ranked_graph(
     edges = pd.DataFrame(ends).assign(interaction="interacts")
     if network.weight is not None:
         edges["weight"] = network.weight
-    pairs = sources_of(holdings, run, Need.COEXPRESSION)
+    pairs = sources_of(holdings, run, InputKind.COEXPRESSION)
     if len(pairs) == 1 and run.subtype is None:
         edges = edges.join(_correlations(network, holdings.value(pairs[0])))
     facts = {
@@ -45,7 +45,7 @@ def ranked_graph(
         "subtype": run.subtype or "",
         "method": run.label,
         "options": run.options,
-        "networks": listing(source.name for source in sources_of(holdings, run, Need.NETWORK)),
+        "networks": listing(source.name for source in sources_of(holdings, run, InputKind.NETWORK)),
         "inputs": "; ".join(run.inputs),
         "ranked": f"{run.created} by oncowalk {run.version}",
     }
@@ -56,7 +56,7 @@ def ranked_graph(
 def _nodes(holdings: Holdings, run: Run, top: int | None) -> pd.DataFrame:
     table = read_table(holdings.connection, run).iloc[:top]
     genes = table.pop("gene").to_numpy(dtype=object)
-    seeds = extract_seeds(holdings.connection, sources_of(holdings, run, Need.SEEDS))
+    seeds = extract_seeds(holdings.connection, sources_of(holdings, run, InputKind.SEEDS))
     table.insert(0, "name", genes)
     table["seed"] = positions(genes, seeds) >= 0
     if (catalog := holdings.catalog) is not None:

@@ -13,9 +13,9 @@ from oncowalk.model import (
     Coexpression,
     Expression,
     GeneFeatures,
+    InputKind,
     Inputs,
     Names,
-    Need,
     Network,
     positions,
 )
@@ -41,28 +41,30 @@ class Extractor:
         self._kept = {key: it for key, it in self._kept.items() if key[0] in (None, plan.cohort)}
         self.database.progress(f"Extracting {plan.cohort}", 0, 0)
 
-        def values(need: Need) -> list[Any]:
+        def values(need: InputKind) -> list[Any]:
             return [self.value(source, plan.subtype) for source in plan.sources.get(need, [])]
 
-        networks = plan.sources.get(Need.NETWORK)
-        datasets = [source.name for source in plan.sources.get(Need.EXPRESSION, [])]
+        networks = plan.sources.get(InputKind.NETWORK)
+        datasets = [source.name for source in plan.sources.get(InputKind.EXPRESSION, [])]
         with ThreadPoolExecutor(
             1
         ) as pool:  # The server walks the graph while the rest is unpacked.
             walk = networks and pool.submit(self.network, networks, plan.pairs, plan.subtype)
-            alterations = tuple(calls for calls in values(Need.ALTERATIONS) if len(calls.samples))
-            features = values(Need.FEATURES)
+            alterations = tuple(
+                calls for calls in values(InputKind.ALTERATIONS) if len(calls.samples)
+            )
+            features = values(InputKind.FEATURES)
             inputs = Inputs(
                 seeds=self._seeds(plan),
                 alterations=alterations,
-                expression=dict(zip(datasets, values(Need.EXPRESSION), strict=True)),
-                ontology=next(iter(values(Need.GO)), None),
+                expression=dict(zip(datasets, values(InputKind.EXPRESSION), strict=True)),
+                ontology=next(iter(values(InputKind.GO)), None),
                 features=GeneFeatures.joined(features) if features else None,
-                catalog=self.holdings.catalog if Need.CATALOG in plan.sources else None,
+                catalog=self.holdings.catalog if InputKind.CATALOG in plan.sources else None,
                 progress=self.database.progress,
             )
             network = walk.result() if walk else None
-        if plan.subtype and Need.ALTERATIONS in plan.needed and not alterations:
+        if plan.subtype and InputKind.ALTERATIONS in plan.needed and not alterations:
             raise MissingDataError(
                 f"No patient of subtype {plan.subtype.name} is in the mutations of {plan.cohort}; "
                 "check that the files name patients alike."
@@ -100,12 +102,12 @@ class Extractor:
         return subgraph
 
     def _seeds(self, plan: Plan) -> Names:
-        sets, connection = plan.sources.get(Need.SEEDS, []), self.database.connection
+        sets, connection = plan.sources.get(InputKind.SEEDS, []), self.database.connection
         return self._once(plan.cohort, ("seeds", *sets), lambda: extract_seeds(connection, sets))
 
     def _coexpression(self, plan: Plan) -> Coexpression | None:
-        networks = plan.sources.get(Need.NETWORK)
-        for pairs in plan.sources.get(Need.COEXPRESSION, []):
+        networks = plan.sources.get(InputKind.NETWORK)
+        for pairs in plan.sources.get(InputKind.COEXPRESSION, []):
             if not (plan.subtype and pairs.derived_from):
                 return self.value(pairs)
             with suppress(MissingDataError):  # too few of the subtype's tumours
@@ -113,7 +115,7 @@ class Extractor:
         return None
 
     def _dataset(self, pairs: Source, subtype: Subtype) -> Expression:
-        datasets = self.holdings.of(Need.EXPRESSION, pairs.cohort)
+        datasets = self.holdings.of(InputKind.EXPRESSION, pairs.cohort)
         return self.value(next(s for s in datasets if s.id in pairs.derived_from), subtype)
 
     def _recomputed(

@@ -17,8 +17,8 @@ from oncowalk.model import (
     GeneCatalog,
     GeneFeatures,
     GeneList,
+    InputKind,
     Names,
-    Need,
     Network,
     Ontology,
     Subtypes,
@@ -34,17 +34,17 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 VALUE_TYPES: dict[str, type] = {
-    Need.CATALOG: GeneCatalog,
-    Need.FEATURES: GeneFeatures,
-    Need.NETWORK: Network,
-    Need.GO: Ontology,
-    Need.EXPRESSION: Expression,
-    Need.COEXPRESSION: Coexpression,
-    Need.ALTERATIONS: Alterations,
-    Need.SEEDS: GeneList,
-    Need.SUBTYPES: Subtypes,
+    InputKind.CATALOG: GeneCatalog,
+    InputKind.FEATURES: GeneFeatures,
+    InputKind.NETWORK: Network,
+    InputKind.GO: Ontology,
+    InputKind.EXPRESSION: Expression,
+    InputKind.COEXPRESSION: Coexpression,
+    InputKind.ALTERATIONS: Alterations,
+    InputKind.SEEDS: GeneList,
+    InputKind.SUBTYPES: Subtypes,
 }
-SHARED_KINDS = frozenset({Need.CATALOG, Need.FEATURES, Need.NETWORK, Need.GO})
+SHARED_KINDS = frozenset({InputKind.CATALOG, InputKind.FEATURES, InputKind.NETWORK, InputKind.GO})
 """The kinds that belong to no cohort."""
 
 
@@ -145,7 +145,7 @@ class Holdings:
 
     @cached_property
     def catalog(self) -> GeneCatalog | None:
-        return next(map(self.value, self.of(Need.CATALOG)), None)
+        return next(map(self.value, self.of(InputKind.CATALOG)), None)
 
     @cached_property
     def resolver(self) -> "Resolver":

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from oncowalk.model import Clusters, Floats, Memo, Need, Network
+from oncowalk.model import Clusters, Floats, InputKind, Memo, Network
 from oncowalk.queries.database import Database, changing
 from oncowalk.queries.sources import Source, list_sources, read_value, switch
 from oncowalk.workspace.holdings import fingerprint, listing
@@ -30,7 +30,7 @@ class StoredMemo(Memo):
         self._database = database
         self._plan = plan
         self._network = network
-        self._networks = plan.sources.get(Need.NETWORK, [])
+        self._networks = plan.sources.get(InputKind.NETWORK, [])
 
     def betweenness(self, compute: Callable[[], Floats]) -> Floats:
         name = listing(source.name for source in self._networks)
@@ -41,7 +41,7 @@ class StoredMemo(Memo):
         )
 
     def clusters(self, dataset: str, settings: str, compute: Callable[[], Clusters]) -> Clusters:
-        inputs = [s for s in self._plan.sources[Need.EXPRESSION] if s.name == dataset]
+        inputs = [s for s in self._plan.sources[InputKind.EXPRESSION] if s.name == dataset]
         name = dataset
         if subtype := self._plan.subtype:
             inputs.append(subtype.source)

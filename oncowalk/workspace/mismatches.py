@@ -5,16 +5,16 @@ These are not errors, since a later load may mend them; a ranking refuses such i
 
 from collections.abc import Iterator
 
-from oncowalk.model import Need
+from oncowalk.model import InputKind
 from oncowalk.queries.sources import Source
 from oncowalk.workspace.holdings import listing, share_enough
 from oncowalk.workspace.pending import Pending
 
 
 def mismatches(pending: Pending, source: Source) -> Iterator[str]:
-    if source.kind in (Need.NETWORK, Need.CATALOG):
+    if source.kind in (InputKind.NETWORK, InputKind.CATALOG):
         return
-    own, networks = pending.manifest(source), pending.current(Need.NETWORK)
+    own, networks = pending.manifest(source), pending.current(InputKind.NETWORK)
     fitting = (share_enough(own.genes, pending.manifest(network).genes) for network in networks)
     if networks and len(own.genes) and not any(fitting):
         yield (
@@ -23,8 +23,10 @@ def mismatches(pending: Pending, source: Source) -> Iterator[str]:
         )
     others = [s for s in pending.current() if s.cohort == source.cohort and s.tumors]
     # Expression data sets are expected to be of different people; nothing joins them.
-    others = [o for o in others if o is not source and {o.kind, source.kind} != {Need.EXPRESSION}]
-    if others and (source.tumors or source.kind == Need.SUBTYPES):
+    others = [
+        o for o in others if o is not source and {o.kind, source.kind} != {InputKind.EXPRESSION}
+    ]
+    if others and (source.tumors or source.kind == InputKind.SUBTYPES):
         after = pending.after()
         patients = after.patients(source) if source.tumors else after.value(source).patient
         known = [after.patients(other) for other in others]

@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from oncowalk.model import Naming, Need
+from oncowalk.model import InputKind, Naming
 from oncowalk.queries.locking import Writer
 from oncowalk.queries.sources import Manifest, Source
 from oncowalk.workspace.holdings import Holdings
 from oncowalk.workspace.staging import stage
 
 _UNITS: dict[str, str] = {
-    Need.NETWORK: "edges",
-    Need.GO: "annotations",
-    Need.COEXPRESSION: "pairs",
-    Need.ALTERATIONS: "calls",
-    Need.SUBTYPES: "patients",
+    InputKind.NETWORK: "edges",
+    InputKind.GO: "annotations",
+    InputKind.COEXPRESSION: "pairs",
+    InputKind.ALTERATIONS: "calls",
+    InputKind.SUBTYPES: "patients",
 }
 
 

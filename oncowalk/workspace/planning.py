@@ -6,14 +6,21 @@ from typing import Any
 
 from oncowalk import __version__
 from oncowalk.errors import InputError, MissingDataError
-from oncowalk.model import Names, Need, Subtypes
+from oncowalk.model import InputKind, Names, Subtypes
 from oncowalk.queries.sources import Source
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options
 from oncowalk.workspace.holdings import Holdings, fingerprint, folded, listing, pick, share_enough
 from oncowalk.workspace.labels import slug
 
-_ABOUT_GENES = (Need.NETWORK, Need.ALTERATIONS, Need.EXPRESSION, Need.GO, Need.FEATURES, Need.SEEDS)
+_ABOUT_GENES = (
+    InputKind.NETWORK,
+    InputKind.ALTERATIONS,
+    InputKind.EXPRESSION,
+    InputKind.GO,
+    InputKind.FEATURES,
+    InputKind.SEEDS,
+)
 
 
 @dataclass(frozen=True)
@@ -44,8 +51,8 @@ class Plan:
     method: Method[Any]
     options: Options
     selection: Selection
-    sources: dict[Need, list[Source]]
-    needed: frozenset[Need]
+    sources: dict[InputKind, list[Source]]
+    needed: frozenset[InputKind]
     subtype: Subtype | None = None
     pairs: Source | None = None
     """The coexpression that cuts the subgraph out of the network; None for the whole network."""
@@ -78,19 +85,19 @@ class Planner:
         self.selection = selection
         self._gene_sets: dict[tuple[Source, ...], set[str]] = {}
         self.subtype = None if selection.subtype is None else self._subtype(selection.subtype)
-        self._networks = self._picked(Need.NETWORK, selection.networks)
-        self._seeds = self._picked(Need.SEEDS, selection.seeds)
+        self._networks = self._picked(InputKind.NETWORK, selection.networks)
+        self._seeds = self._picked(InputKind.SEEDS, selection.seeds)
         self._dataset_name = self._picked_dataset()
 
     def plan(
         self,
         method: Method[Any],
         options: Options,
-        needs: frozenset[Need] = frozenset(),
-        uses: frozenset[Need] = frozenset(),
+        needs: frozenset[InputKind] = frozenset(),
+        uses: frozenset[InputKind] = frozenset(),
     ) -> Plan:
         """``needs`` and ``uses`` are the caller's own, beside the method's."""
-        present = {need for need in Need if self._loaded(need)}
+        present = {need for need in InputKind if self._loaded(need)}
         try:
             method.require(options, present)
         except MissingDataError as error:
@@ -100,12 +107,12 @@ class Planner:
                 f"{self.cohort} has no {need}; add that with `oncowalk load {need}`."
             )
         needed = method.needed(options) | needs
-        wanted = (needed | method.uses | uses | {Need.ALTERATIONS}) & present
-        sources = {need: self._chosen(need, method) for need in Need if need in wanted}
+        wanted = (needed | method.uses | uses | {InputKind.ALTERATIONS}) & present
+        sources = {need: self._chosen(need, method) for need in InputKind if need in wanted}
         notes = self._drop_strangers(sources, needed)
         sources = {need: chosen for need, chosen in sources.items() if chosen}
         differential = (self.selection.subgraph or method.subgraph) == "differential"
-        pairs = self._pairs() if differential and Need.NETWORK in sources else None
+        pairs = self._pairs() if differential and InputKind.NETWORK in sources else None
         if self.subtype and pairs and not pairs.derived_from:
             notes.append(
                 "The subgraph is the whole cohort's: loaded pairs cannot be recomputed for a "
@@ -115,21 +122,21 @@ class Planner:
         return Plan(*asked, sources, needed, self.subtype, pairs, self._sheets(sources), notes)
 
     def _drop_strangers(
-        self, sources: dict[Need, list[Source]], needed: frozenset[Need]
+        self, sources: dict[InputKind, list[Source]], needed: frozenset[InputKind]
     ) -> list[str]:
         """Refuse a needed input that shares almost no genes with the rest; leave out any other."""
-        anchor = Need.NETWORK if Need.NETWORK in needed else Need.ALTERATIONS
+        anchor = InputKind.NETWORK if InputKind.NETWORK in needed else InputKind.ALTERATIONS
         titles, strangers = listing(source.title for source in sources[anchor]), []
         for need in _ABOUT_GENES:
-            beside = sources.get(Need.NETWORK, []) if need == Need.SEEDS else []
+            beside = sources.get(InputKind.NETWORK, []) if need == InputKind.SEEDS else []
             known, given = self._genes(sources[anchor] + beside), sources.get(need, [])
             # Seed sets are judged together: a handful of genes may miss the network by chance.
-            groups = [given] if need == Need.SEEDS else [[source] for source in given]
+            groups = [given] if need == InputKind.SEEDS else [[source] for source in given]
             for group in groups if given and need != anchor else []:
                 if share_enough(genes := self._genes(group), known):
                     continue
                 strangers.append(listing(source.title for source in group))
-                if need in needed or (need == Need.NETWORK and self.selection.networks):
+                if need in needed or (need == InputKind.NETWORK and self.selection.networks):
                     both = " against ".join(repr(min(it, default="")) for it in (genes, known))
                     raise MissingDataError(
                         f"In {self.cohort}, {strangers[-1]} shares almost no genes with {titles} "
@@ -145,31 +152,31 @@ class Planner:
             self._gene_sets[key] = set().union(*(self.holdings.manifest(s).genes for s in sources))
         return self._gene_sets[key]
 
-    def _sheets(self, sources: dict[Need, list[Source]]) -> list[Source]:
+    def _sheets(self, sources: dict[InputKind, list[Source]]) -> list[Source]:
         """The loads with sample sheets, if those change the patients of any other."""
         sheets, holdings = self.holdings.sheets(self.cohort), self.holdings
-        sampled = sources.get(Need.ALTERATIONS, []) + sources.get(Need.EXPRESSION, [])
+        sampled = sources.get(InputKind.ALTERATIONS, []) + sources.get(InputKind.EXPRESSION, [])
         changed = (
             (holdings.patients(source) != holdings.manifest(source).samples.patient).any()
             for source in sampled
         )
         return sheets if sheets and (self.subtype or any(changed)) else []
 
-    def _loaded(self, need: Need) -> list[Source]:
+    def _loaded(self, need: InputKind) -> list[Source]:
         return self.holdings.of(need, self.cohort)
 
-    def _picked(self, need: Need, typed: Sequence[str]) -> list[Source]:
+    def _picked(self, need: InputKind, typed: Sequence[str]) -> list[Source]:
         picked = [self.holdings.named(need, self.cohort, name) for name in typed]
         return [source for source in self._loaded(need) if source in picked]
 
     def _picked_dataset(self) -> str | None:
         if self.selection.expression is None:
             return None
-        sources = self._loaded(Need.EXPRESSION) + self._loaded(Need.COEXPRESSION)
+        sources = self._loaded(InputKind.EXPRESSION) + self._loaded(InputKind.COEXPRESSION)
         known = sorted({source.name for source in sources})
         return pick("data set", self.selection.expression, known, str, f" in {self.cohort}")
 
-    def _datasets(self, need: Need) -> list[Source]:
+    def _datasets(self, need: InputKind) -> list[Source]:
         """The expression or coexpression that ``--expression`` and the subtype leave."""
         sources = [s for s in self._loaded(need) if self._dataset_name in (None, s.name)]
         if self.subtype is None:
@@ -177,27 +184,27 @@ class Planner:
         patients = set(self.subtype.patients)
         serving = {
             dataset.id
-            for dataset in self._loaded(Need.EXPRESSION)
+            for dataset in self._loaded(InputKind.EXPRESSION)
             if not patients.isdisjoint(self.holdings.patients(dataset))
         }
-        if need == Need.EXPRESSION:
+        if need == InputKind.EXPRESSION:
             return [source for source in sources if source.id in serving]
         return [s for s in sources if not s.derived_from or serving.intersection(s.derived_from)]
 
-    def _chosen(self, need: Need, method: Method[Any]) -> list[Source]:
+    def _chosen(self, need: InputKind, method: Method[Any]) -> list[Source]:
         loaded = self._loaded(need)
         match need:
-            case Need.NETWORK:
+            case InputKind.NETWORK:
                 remedy = "choose with --network, or repeat it for their union"
                 return self._networks or self._only(self._narrowed(loaded, self._fits), remedy)
-            case Need.GO:
+            case InputKind.GO:
                 remedy = "keep one, with `oncowalk remove go NAME`"
                 return self._only(self._narrowed(loaded, self._fits), remedy)
-            case Need.FEATURES:
+            case InputKind.FEATURES:
                 return self._narrowed(loaded, self._fits)
-            case Need.SEEDS:
+            case InputKind.SEEDS:
                 return self._seeds or loaded
-            case Need.EXPRESSION:
+            case InputKind.EXPRESSION:
                 if not (datasets := self._datasets(need)):
                     raise MissingDataError(
                         f"No expression data of {self.cohort} matches --expression or --subtype; "
@@ -207,18 +214,18 @@ class Planner:
                     return datasets
                 matched = self._narrowed(datasets, self._has_altered_patients)
                 return self._only(matched, "choose with --expression")
-            case Need.COEXPRESSION:
+            case InputKind.COEXPRESSION:
                 # As evidence, a proper test on the most samples is the best there is.
                 return sorted(self._datasets(need), key=self._smaller_group, reverse=True)[:1]
         return loaded
 
     def _pairs(self) -> Source:
-        sources = self._datasets(Need.COEXPRESSION)
+        sources = self._datasets(InputKind.COEXPRESSION)
         computed_first = self.subtype is not None
         sources = self._narrowed(sources, lambda s: bool(s.derived_from) == computed_first)
         if sources:
             return self._only(sources, "choose with --expression")[0]
-        if datasets := self._datasets(Need.EXPRESSION):
+        if datasets := self._datasets(InputKind.EXPRESSION):
             dataset = max(datasets, key=lambda source: source.normals or 0)
             normals = dataset.normals or "no"
             cause = f"{dataset.title} has {dataset.tumors} tumours and {normals} normals"
@@ -248,22 +255,23 @@ class Planner:
         return sources
 
     def _fits(self, source: Source) -> bool:
-        own = self._loaded(Need.ALTERATIONS) + self._loaded(Need.SEEDS)
+        own = self._loaded(InputKind.ALTERATIONS) + self._loaded(InputKind.SEEDS)
         return share_enough(self._genes([source]), self._genes(own))
 
     def _has_altered_patients(self, dataset: Source) -> bool:
         patients = [
-            self.holdings.patients(source) for source in (dataset, *self._loaded(Need.ALTERATIONS))
+            self.holdings.patients(source)
+            for source in (dataset, *self._loaded(InputKind.ALTERATIONS))
         ]
         return any(share_enough(patients[0], theirs) for theirs in patients[1:])
 
     def _smaller_group(self, pairs: Source) -> int:
-        datasets = [s for s in self._loaded(Need.EXPRESSION) if s.id in pairs.derived_from]
+        datasets = [s for s in self._loaded(InputKind.EXPRESSION) if s.id in pairs.derived_from]
         return min((min(s.tumors or 0, s.normals or 0) for s in datasets), default=0)
 
     def _subtype(self, typed: str) -> Subtype:
         known = []
-        for source in self._loaded(Need.SUBTYPES):
+        for source in self._loaded(InputKind.SUBTYPES):
             table: Subtypes = self.holdings.value(source)
             for name in sorted(set(table.subtype)):
                 known.append(Subtype(name, table.patient[table.subtype == name], source))

@@ -3,7 +3,7 @@
 from functools import cache
 
 from oncowalk.errors import MissingDataError
-from oncowalk.model import Alterations, Need, Network
+from oncowalk.model import Alterations, InputKind, Network
 from oncowalk.queries.runs import Run, read_table
 from oncowalk.queries.sources import Source
 from oncowalk.workspace.extracting import Extractor
@@ -11,7 +11,7 @@ from oncowalk.workspace.holdings import Holdings, share_enough
 from oncowalk.workspace.planning import Planner, Selection, Subtype
 
 
-def sources_of(holdings: Holdings, run: Run, need: Need) -> list[Source]:
+def sources_of(holdings: Holdings, run: Run, need: InputKind) -> list[Source]:
     """Those that the run used, or their successors; if it used none, all about its genes."""
     loaded = holdings.of(need, run.cohort)
     titles = run.input_titles if run.stale else []
@@ -26,7 +26,7 @@ def sources_of(holdings: Holdings, run: Run, need: Need) -> list[Source]:
 
 def pairs_of(holdings: Holdings, run: Run) -> Source | None:
     """The coexpression that cut the run's subgraph; None if it ranked a whole network."""
-    pairs = sources_of(holdings, run, Need.COEXPRESSION)
+    pairs = sources_of(holdings, run, InputKind.COEXPRESSION)
     return next((source for source in pairs if source.name == run.subgraph_from), None)
 
 
@@ -40,13 +40,13 @@ def alterations_of(extractor: Extractor, run: Run) -> list[Alterations]:
         subtype = subtype_of(extractor.holdings, run)
     except MissingDataError:
         return []
-    sources = extractor.holdings.of(Need.ALTERATIONS, run.cohort)
+    sources = extractor.holdings.of(InputKind.ALTERATIONS, run.cohort)
     return [extractor.value(source, subtype) for source in sources]
 
 
 def network_of(extractor: Extractor, run: Run) -> Network | None:
     holdings = extractor.holdings
-    if not (networks := sources_of(holdings, run, Need.NETWORK)):
+    if not (networks := sources_of(holdings, run, InputKind.NETWORK)):
         return None
     pairs = pairs_of(holdings, run)
     return extractor.network(networks, pairs, subtype_of(holdings, run) if pairs else None)

@@ -6,7 +6,7 @@ from pathlib import Path
 from oncowalk.errors import InputError
 from oncowalk.loader.loads import Load
 from oncowalk.loader.study import RankEntry, Study
-from oncowalk.model import Need
+from oncowalk.model import InputKind
 from oncowalk.queries.database import Database
 from oncowalk.queries.sources import Source
 from oncowalk.workspace.accounts import ChangeResult
@@ -35,7 +35,7 @@ def load_study(database: Database, path: Path, study: Study) -> LoadedStudy:
 
 
 def _request(entry: RankEntry, study: Study) -> RankRequest:
-    networks = [load.title for load in study.loads if load.kind == Need.NETWORK]
+    networks = [load.title for load in study.loads if load.kind == InputKind.NETWORK]
     selection = Selection(
         networks=entry.networks or (networks if len(networks) == 1 else []),
         seeds=entry.seeds,

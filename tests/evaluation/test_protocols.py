@@ -9,7 +9,7 @@ from oncowalk.errors import InputError, MissingDataError
 from oncowalk.evaluation import PROTOCOL_NAMES, Trial, protocol_named
 from oncowalk.evaluation.figure import draw
 from oncowalk.evaluation.metrics import average_precision
-from oncowalk.model import Need, Ranking, names
+from oncowalk.model import InputKind, Ranking, names
 from oncowalk.ranking import method_named, rank
 from oncowalk.ranking.go_set import GoSetOptions, GoSets
 from oncowalk.ranking.graph import seeds_in
@@ -48,7 +48,7 @@ def probe(scores):
         given.extend(set(seeds) for seeds in seed_sets)
         return [Ranking(GENES, scores(seeds).astype(float)) for seeds in seed_sets]
 
-    return Method("probe", "", "", Options, score, frozenset({Need.SEEDS})), given
+    return Method("probe", "", "", Options, score, frozenset({InputKind.SEEDS})), given
 
 
 def seeds_first(seeds):

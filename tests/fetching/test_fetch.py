@@ -12,7 +12,7 @@ from oncowalk import Workspace
 from oncowalk.errors import DownloadError, InputError
 from oncowalk.loader.fetch.cache import pinned
 from oncowalk.loader.study import read_study
-from oncowalk.model import Need
+from oncowalk.model import InputKind
 from tests.fetching.publishers import (
     ANNOTATIONS,
     GEO,
@@ -33,7 +33,7 @@ def contents(folder):
 
 
 def expression_of(study):
-    (load,) = [load for load in read_study(study).loads if load.kind == Need.EXPRESSION]
+    (load,) = [load for load in read_study(study).loads if load.kind == InputKind.EXPRESSION]
     return load
 
 
@@ -247,7 +247,7 @@ def test_the_suggested_lines_work_once_uncommented(mirror, fetch, arguments):
     path = fetch(*arguments).study
     study = study_with_empty_files(path, re.sub(r"(?m)^# (?=\[|\w+ = )", "", path.read_text()))
     kinds = {load.kind for load in study.loads if load.cohort}
-    assert kinds == {Need.ALTERATIONS, Need.EXPRESSION, Need.SEEDS}
+    assert kinds == {InputKind.ALTERATIONS, InputKind.EXPRESSION, InputKind.SEEDS}
     assert len(study.ranks) == 1
 
 

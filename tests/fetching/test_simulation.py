@@ -11,7 +11,7 @@ from oncowalk.loader.genes import read_catalog
 from oncowalk.loader.identity import Resolver
 from oncowalk.loader.simulation import simulate
 from oncowalk.loader.study import read_study
-from oncowalk.model import Need, names
+from oncowalk.model import InputKind, names
 from oncowalk.ranking import METHOD_NAMES
 from tests.fetching.publishers import unpacked
 
@@ -51,9 +51,9 @@ def test_any_size_is_as_asked_and_reads_cleanly(tmp_path_factory, genes, patient
         loaded = load.read()
         assert not loaded.account.warnings
         assert {why for why, n in loaded.account.dropped.items() if n} <= {"shallow (1 or -1)"}
-        if load.kind == Need.NETWORK:
+        if load.kind == InputKind.NETWORK:
             assert (len(loaded.value.genes), len(loaded.value)) == (genes, degree * genes)
-        if load.kind == Need.SUBTYPES:
+        if load.kind == InputKind.SUBTYPES:
             assert len(loaded.value.patient) == patients
 
 

@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from oncowalk.errors import InputError
-from oncowalk.loader import limits
 from oncowalk.loader.alterations import read_alterations
 from oncowalk.loader.expression import read_expression
 from oncowalk.loader.networks import read_network
+from oncowalk.loader.table import limits
 from tests.loader.files import write
 
 CAP_MEGABYTES = 1500

@@ -18,7 +18,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from oncowalk.errors import InputError
-from oncowalk.loader import body
 from oncowalk.loader.alterations import read_alterations
 from oncowalk.loader.expression import read_expression
 from oncowalk.loader.gene_lists import read_gene_list
@@ -26,6 +25,7 @@ from oncowalk.loader.genes import read_catalog, read_features
 from oncowalk.loader.networks import read_coexpression, read_network
 from oncowalk.loader.ontology import read_ontology
 from oncowalk.loader.subtypes import read_subtypes
+from oncowalk.loader.table import body
 from tests.loader.files import edges, write
 
 CLEAN = "gene\tS1\tS2\nTP53\t1.5\t2.25\nNA\t3\tNA\nEGFR\t-0.5\t4\n"

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.cluster import affinity_propagation
 
-from oncowalk import machine
+from oncowalk import system
 from oncowalk.errors import ConvergenceError, ResourceError
 from oncowalk.ranking import affinity, similarity
 from oncowalk.ranking.affinity import Schedule, exemplars
@@ -110,7 +110,7 @@ def test_the_cap_on_steps_is_an_error():
 
 
 def test_lists_that_outgrow_the_memory_are_an_error(monkeypatch):
-    monkeypatch.setattr(machine, "free_memory", lambda: 1000)
+    monkeypatch.setattr(system, "free_memory", lambda: 1000)
     with pytest.raises(ResourceError, match="ran out of memory"):
         exemplars(modules(np.random.default_rng(0), 50, 8), Schedule())
 

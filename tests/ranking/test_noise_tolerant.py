@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import hypergeom, rankdata
 
-from oncowalk import machine
+from oncowalk import system
 from oncowalk.errors import ConvergenceError, MissingDataError, ResourceError
 from oncowalk.model import Expression, Inputs, Network, names
 from oncowalk.ranking import affinity, clustering, rank
@@ -124,7 +124,7 @@ def test_a_data_set_too_large_is_refused_before_any_is_clustered(monkeypatch):
     inputs = study()
     genes = inputs.network.genes
     large = Expression(genes, samples(12), modules(np.random.default_rng(0), len(genes), 12))
-    monkeypatch.setattr(machine, "free_memory", lambda: affinity.memory_needed(200, 12))
+    monkeypatch.setattr(system, "free_memory", lambda: affinity.memory_needed(200, 12))
     monkeypatch.setattr(clustering, "exemplars", lambda *_: pytest.fail("work was started"))
     with pytest.raises(ResourceError, match=r"240 genes of data set wide .* 200 genes would fit"):
         rank(replace(inputs, expression={**inputs.expression, "wide": large}), "noise-tolerant")

@@ -12,7 +12,7 @@ from oncowalk.evaluation.chart import READINGS, Axis, Chart, Pair
 from oncowalk.evaluation.metrics import f_score, standings
 from oncowalk.evaluation.protocol import Evaluation, Protocol, ProtocolOptions, Trial, numbers
 from oncowalk.evaluation.splits import enough_seeds
-from oncowalk.model import Names, Need, Network, Progress, Ranking, positions
+from oncowalk.model import InputKind, Names, Network, Progress, Ranking, positions
 from oncowalk.ranking.go_set import GoSetOptions, GoSets
 from oncowalk.ranking.graph import adjacency, network_of, seeds_in
 from oncowalk.ranking.options import option
@@ -128,5 +128,5 @@ PROTOCOL = Protocol(
     measure=measure,
     methods=("noise-tolerant", "rwr"),
     benchmark="unused",
-    needs=frozenset({Need.NETWORK, Need.SEEDS, Need.GO}),
+    needs=frozenset({InputKind.NETWORK, InputKind.SEEDS, InputKind.GO}),
 )

@@ -9,7 +9,7 @@ from oncowalk.evaluation.chart import READINGS, Axis, Chart, Pair
 from oncowalk.evaluation.metrics import share, standings
 from oncowalk.evaluation.protocol import Evaluation, Protocol, Trial
 from oncowalk.evaluation.splits import SplitOptions, splits
-from oncowalk.model import Need, Progress
+from oncowalk.model import InputKind, Progress
 
 
 def measure(trials: Sequence[Trial], options: SplitOptions, progress: Progress) -> Evaluation:
@@ -73,5 +73,5 @@ PROTOCOL = Protocol(
     measure=measure,
     methods=("noise-tolerant", "rwr"),
     benchmark="optional",
-    needs=frozenset({Need.SEEDS}),
+    needs=frozenset({InputKind.SEEDS}),
 )

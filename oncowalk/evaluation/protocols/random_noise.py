@@ -12,7 +12,7 @@ from oncowalk.evaluation.chart import READINGS, Axis, Chart, Pair
 from oncowalk.evaluation.metrics import share, standings
 from oncowalk.evaluation.protocol import Evaluation, Protocol, Trial, ignores_seeds, numbers
 from oncowalk.evaluation.splits import TopShareOptions
-from oncowalk.model import Names, Need, Progress, positions
+from oncowalk.model import InputKind, Names, Progress, positions
 from oncowalk.ranking.graph import network_of
 from oncowalk.ranking.options import option
 
@@ -84,6 +84,6 @@ PROTOCOL = Protocol(
     measure=measure,
     methods=("noise-tolerant", "rwr"),
     benchmark="unused",
-    needs=frozenset({Need.NETWORK, Need.SEEDS}),
+    needs=frozenset({InputKind.NETWORK, InputKind.SEEDS}),
     objection=ignores_seeds,
 )

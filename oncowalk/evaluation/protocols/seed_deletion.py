@@ -12,7 +12,7 @@ from oncowalk.evaluation.curves import PAIRS, TOP, CurveOptions, at_the_end, cur
 from oncowalk.evaluation.metrics import Standing, standings
 from oncowalk.evaluation.protocol import Evaluation, Protocol, Trial, ignores_seeds, numbers
 from oncowalk.evaluation.splits import random_splits
-from oncowalk.model import Floats, Names, Need, Progress, Ranking
+from oncowalk.model import Floats, InputKind, Names, Progress, Ranking
 from oncowalk.ranking.options import option
 from oncowalk.ranking.walks import blocks
 
@@ -97,6 +97,6 @@ PROTOCOL = Protocol(
     measure=measure,
     methods=("driver-irw",),
     benchmark="optional",
-    needs=frozenset({Need.SEEDS}),
+    needs=frozenset({InputKind.SEEDS}),
     objection=ignores_seeds,
 )

@@ -11,9 +11,9 @@ from pooch import file_hash
 
 from oncowalk.downloads import download
 from oncowalk.errors import DownloadError, InputError
-from oncowalk.loader.streams import Stream
-from oncowalk.machine import cache_folder
+from oncowalk.loader.table.streams import Stream
 from oncowalk.model import Progress
+from oncowalk.system import cache_folder
 
 MIRROR = "ONCOWALK_DATA_MIRROR"
 

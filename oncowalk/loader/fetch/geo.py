@@ -9,8 +9,8 @@ from oncowalk.loader.expression import read_expression
 from oncowalk.loader.fetch.cache import Cache, Remote
 from oncowalk.loader.fetch.recipes import Recipe, cohort_key, section
 from oncowalk.loader.geo import check_human
-from oncowalk.loader.streams import Stream
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 
 _ID = re.compile(r"(GDS[1-9]\d{0,8})|(GSE[1-9]\d{0,8})(?:-(GPL[1-9]\d{0,8}))?", re.ASCII)
 _FILES = "https://ftp.ncbi.nlm.nih.gov/geo"

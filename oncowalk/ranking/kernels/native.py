@@ -22,7 +22,7 @@ import llvmlite.binding as llvm
 import numpy as np
 from numpy.typing import NDArray
 
-from oncowalk.machine import cache_folder
+from oncowalk.system import cache_folder
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -7,7 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oncowalk.errors import MissingDataError
-from oncowalk.model import Expression, Flags, Floats, Inputs, Names, Need, PatientScores, Ranking
+from oncowalk.model import (
+    Expression,
+    Flags,
+    Floats,
+    InputKind,
+    Inputs,
+    Names,
+    PatientScores,
+    Ranking,
+)
 from oncowalk.ranking.graph import adjacency_among, network_of
 from oncowalk.ranking.kernels.native import in_parallel
 from oncowalk.ranking.method import Method
@@ -130,5 +139,5 @@ METHOD = Method(
     citation="Hou & Ma 2014 (DawnRank)",
     options=DawnRankOptions,
     score=score,
-    needs=frozenset({Need.NETWORK, Need.EXPRESSION, Need.ALTERATIONS}),
+    needs=frozenset({InputKind.NETWORK, InputKind.EXPRESSION, InputKind.ALTERATIONS}),
 )

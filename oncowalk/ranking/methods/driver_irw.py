@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from oncowalk.model import Floats, Index, Inputs, Names, Need, Network, Ranking
+from oncowalk.model import Floats, Index, InputKind, Inputs, Names, Network, Ranking
 from oncowalk.ranking.centrality import betweenness, katz
 from oncowalk.ranking.graph import adjacency, altered_patients_of, network_of, seeds_in
 from oncowalk.ranking.method import Method
@@ -113,7 +113,7 @@ METHOD = Method(
     citation="Wei et al. 2020, Front. Genet. 11:377",
     options=DriverIrwOptions,
     score=score,
-    needs=frozenset({Need.NETWORK, Need.SEEDS, Need.ALTERATIONS}),
-    without={Need.SEEDS: ("seeds", False)},
+    needs=frozenset({InputKind.NETWORK, InputKind.SEEDS, InputKind.ALTERATIONS}),
+    without={InputKind.SEEDS: ("seeds", False)},
     subgraph="differential",
 )

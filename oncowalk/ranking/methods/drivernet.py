@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array, vstack
 
 from oncowalk.errors import MissingDataError
-from oncowalk.model import Flags, Inputs, Names, Need, Ranking, positions
+from oncowalk.model import Flags, InputKind, Inputs, Names, Ranking, positions
 from oncowalk.model.arrays import vocabulary
 from oncowalk.ranking.graph import adjacency_among, network_of
 from oncowalk.ranking.method import Method
@@ -102,5 +102,5 @@ METHOD = Method(
     citation="Bashashati et al. 2012 (DriverNet)",
     options=DriverNetOptions,
     score=score,
-    needs=frozenset({Need.NETWORK, Need.EXPRESSION, Need.ALTERATIONS}),
+    needs=frozenset({InputKind.NETWORK, InputKind.EXPRESSION, InputKind.ALTERATIONS}),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from oncowalk.errors import MissingDataError
-from oncowalk.model import Inputs, Names, Need, Ranking
+from oncowalk.model import InputKind, Inputs, Names, Ranking
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options
 
@@ -27,5 +27,5 @@ METHOD = Method(
     citation="",
     options=Options,
     score=score,
-    needs=frozenset({Need.ALTERATIONS}),
+    needs=frozenset({InputKind.ALTERATIONS}),
 )

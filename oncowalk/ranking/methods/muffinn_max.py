@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from oncowalk.model import Inputs, Names, Need, Ranking
+from oncowalk.model import InputKind, Inputs, Names, Ranking
 from oncowalk.ranking.graph import adjacency, altered_patients_of, network_of
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options
@@ -28,5 +28,5 @@ METHOD = Method(
     citation="Cho et al. 2016 (MUFFINN)",
     options=Options,
     score=score,
-    needs=frozenset({Need.NETWORK, Need.ALTERATIONS}),
+    needs=frozenset({InputKind.NETWORK, InputKind.ALTERATIONS}),
 )

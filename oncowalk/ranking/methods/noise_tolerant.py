@@ -13,7 +13,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oncowalk.errors import MissingDataError
-from oncowalk.model import Clusters, Flags, Floats, Index, Inputs, Names, Need, Ranking, positions
+from oncowalk.model import (
+    Clusters,
+    Flags,
+    Floats,
+    Index,
+    InputKind,
+    Inputs,
+    Names,
+    Ranking,
+    positions,
+)
 from oncowalk.ranking.affinity import Schedule
 from oncowalk.ranking.centrality import betweenness
 from oncowalk.ranking.clustering import MIN_SAMPLES, clusters_of
@@ -137,7 +147,7 @@ METHOD = Method(
     citation="Nie & Yu 2013, BMC Syst. Biol.",
     options=NoiseTolerantOptions,
     score=score,
-    needs=frozenset({Need.NETWORK, Need.SEEDS, Need.GO, Need.EXPRESSION}),
-    without={Need.GO: ("lambda", 0), Need.EXPRESSION: ("lambda", 0)},
+    needs=frozenset({InputKind.NETWORK, InputKind.SEEDS, InputKind.GO, InputKind.EXPRESSION}),
+    without={InputKind.GO: ("lambda", 0), InputKind.EXPRESSION: ("lambda", 0)},
     datasets="all",
 )

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oncowalk.model import Flags, Floats, Inputs, Names, Need, Ranking, names, positions
+from oncowalk.model import Flags, Floats, InputKind, Inputs, Names, Ranking, names, positions
 from oncowalk.ranking.graph import altered_patients_of
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options, option
@@ -114,8 +114,15 @@ METHOD = Method(
     citation="",
     options=OncowalkOptions,
     score=score,
-    needs=frozenset({Need.ALTERATIONS}),
+    needs=frozenset({InputKind.ALTERATIONS}),
     uses=frozenset(
-        {Need.NETWORK, Need.SEEDS, Need.GO, Need.FEATURES, Need.CATALOG, Need.COEXPRESSION}
+        {
+            InputKind.NETWORK,
+            InputKind.SEEDS,
+            InputKind.GO,
+            InputKind.FEATURES,
+            InputKind.CATALOG,
+            InputKind.COEXPRESSION,
+        }
     ),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from oncowalk.model import Inputs, Names, Need, Ranking
+from oncowalk.model import InputKind, Inputs, Names, Ranking
 from oncowalk.ranking.graph import adjacency, network_of, seed_blocks
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options, option
@@ -37,5 +37,5 @@ METHOD = Method(
     citation="The baseline of Nie & Yu 2013, BMC Syst. Biol.",
     options=RwrOptions,
     score=score,
-    needs=frozenset({Need.NETWORK, Need.SEEDS}),
+    needs=frozenset({InputKind.NETWORK, InputKind.SEEDS}),
 )

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from oncowalk.errors import ConvergenceError
-from oncowalk.model import Floats, Inputs, Names, Need, Ranking
+from oncowalk.model import Floats, InputKind, Inputs, Names, Ranking
 from oncowalk.ranking.graph import adjacency, altered_patients_of, network_of, seed_blocks
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options, option
@@ -96,6 +96,6 @@ METHOD = Method(
     citation="Hristov, Chazelle & Singh 2020 (uKIN)",
     options=UkinOptions,
     score=score,
-    needs=frozenset({Need.NETWORK, Need.SEEDS, Need.ALTERATIONS}),
-    uses=frozenset({Need.FEATURES}),
+    needs=frozenset({InputKind.NETWORK, InputKind.SEEDS, InputKind.ALTERATIONS}),
+    uses=frozenset({InputKind.FEATURES}),
 )

@@ -11,7 +11,7 @@ import pandas as pd
 
 from oncowalk.errors import BusyError
 from oncowalk.loader.loads import Load
-from oncowalk.model import Need
+from oncowalk.model import InputKind
 from oncowalk.workspace.accounts import ChangeResult
 from oncowalk.workspace.api.base import File, Hosted, path_of
 from oncowalk.workspace.changes import Change, named
@@ -23,54 +23,61 @@ from oncowalk.workspace.removal import removal
 class Loading(Hosted):
     def load_genes(self, file: File) -> ChangeResult:
         """Load the HGNC table, and resolve again the genes of everything already loaded."""
-        return self._load(Need.CATALOG, file, None, None, {})
+        return self._load(InputKind.CATALOG, file, None, None, {})
 
     def load_gene_features(self, file: File, *, name: str | None = None) -> ChangeResult:
         """Load coding lengths or mutation-rate covariates; several tables join."""
-        return self._load(Need.FEATURES, file, None, name, {})
+        return self._load(InputKind.FEATURES, file, None, name, {})
 
     def load_network(self, file: File, *, name: str | None = None, **options: Any) -> ChangeResult:
         """Load interactions. Options: directed, reverse, info, min_score, format."""
-        return self._load(Need.NETWORK, file, None, name, options)
+        return self._load(InputKind.NETWORK, file, None, name, options)
 
     def load_go(
         self, ontology: File, annotations: File, *, name: str | None = None, **options: Any
     ) -> ChangeResult:
         """Load the Gene Ontology and its annotations. Option: format."""
-        return self._load(Need.GO, ontology, None, name, {"annotations": annotations, **options})
+        return self._load(
+            InputKind.GO, ontology, None, name, {"annotations": annotations, **options}
+        )
 
     def load_expression(
         self, file: File, cohort: str, *, name: str | None = None, **options: Any
     ) -> ChangeResult:
         """Load a data set. Options: normal, samples, platform, scale, format."""
-        return self._load(Need.EXPRESSION, file, cohort, name, options)
+        return self._load(InputKind.EXPRESSION, file, cohort, name, options)
 
     def load_coexpression(
         self, file: File, cohort: str, *, name: str | None = None, **options: Any
     ) -> ChangeResult:
         """Load differential pairs computed elsewhere. Option: format."""
-        return self._load(Need.COEXPRESSION, file, cohort, name, options)
+        return self._load(InputKind.COEXPRESSION, file, cohort, name, options)
 
     def load_mutations(
         self, file: File, cohort: str, *, name: str | None = None, **options: Any
     ) -> ChangeResult:
         """Load alterations. Options: panel, samples, pass_only, primary_only, format."""
-        return self._load(Need.ALTERATIONS, file, cohort, name, options)
+        return self._load(InputKind.ALTERATIONS, file, cohort, name, options)
 
     def load_seeds(
         self, file: File, cohort: str, *, name: str | None = None, **options: Any
     ) -> ChangeResult:
         """Load known genes. Options: column, cancer_type, gene_set, min_score, format."""
-        return self._load(Need.SEEDS, file, cohort, name, options)
+        return self._load(InputKind.SEEDS, file, cohort, name, options)
 
     def load_subtypes(
         self, file: File, cohort: str, *, name: str | None = None, **options: Any
     ) -> ChangeResult:
         """Load the patients' subtypes. Option: column."""
-        return self._load(Need.SUBTYPES, file, cohort, name, options)
+        return self._load(InputKind.SUBTYPES, file, cohort, name, options)
 
     def _load(
-        self, kind: Need, file: File, cohort: str | None, name: str | None, options: dict[str, Any]
+        self,
+        kind: InputKind,
+        file: File,
+        cohort: str | None,
+        name: str | None,
+        options: dict[str, Any],
     ) -> ChangeResult:
         load = Load(kind, path_of(file), options, cohort, name)
         load.require_usable()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import pandas as pd
 
 from oncowalk.errors import InputError
-from oncowalk.model import Need, PatientScores
+from oncowalk.model import InputKind, PatientScores
 from oncowalk.ranking import METHOD_NAMES, method_named
 from oncowalk.workspace.accounts import ChangeResult
 from oncowalk.workspace.api.base import File, Hosted, OneOrMore, path_of, several
@@ -87,8 +87,8 @@ class Ranking(Hosted):
             {
                 "method": method.name,
                 "summary": method.summary,
-                "needs": listing(need for need in Need if need in method.needs),
-                "uses": listing(need for need in Need if need in method.uses),
+                "needs": listing(need for need in InputKind if need in method.needs),
+                "uses": listing(need for need in InputKind if need in method.uses),
                 "options": "\n".join(method.options.described()),
                 "citation": method.citation,
             }

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from oncowalk import __version__
-from oncowalk.model import Alterations, Names, Need, Network, names, positions
+from oncowalk.model import Alterations, InputKind, Names, Network, names, positions
 from oncowalk.queries.database import Database
 from oncowalk.queries.extraction import extract_seeds
 from oncowalk.queries.runs import Run, read_table
@@ -78,7 +78,7 @@ class _Gatherer:
         genes = tables[lead.label]
         ranked = names(genes["gene"])
         top = ranked[: self.request.top]
-        seeds = extract_seeds(connection, sources_of(self.holdings, lead, Need.SEEDS))
+        seeds = extract_seeds(connection, sources_of(self.holdings, lead, InputKind.SEEDS))
         genes = genes.assign(
             name=self.gene_names.reindex(ranked, fill_value="").to_numpy(),
             seed=genes["gene"].isin(seeds),
@@ -89,9 +89,9 @@ class _Gatherer:
         if self.request.benchmark is not None:
             listed = self.request.benchmark.genes(lead.cohort, self.holdings)
             genes["listed"] = genes["gene"].isin(listed)
-            every_seed = extract_seeds(connection, self.holdings.of(Need.SEEDS, lead.cohort))
+            every_seed = extract_seeds(connection, self.holdings.of(InputKind.SEEDS, lead.cohort))
             benchmark = recovery(tables, listed, every_seed, len(top))
-        ontology = next(map(self.shared, sources_of(self.holdings, lead, Need.GO)), None)
+        ontology = next(map(self.shared, sources_of(self.holdings, lead, InputKind.GO)), None)
         return CohortReport(
             name=lead.cohort + (f" ({lead.subtype})" if lead.subtype else ""),
             rankings=[_described(run) for run in runs],
@@ -111,7 +111,7 @@ class _Gatherer:
         return Alterations.joined(files) if files else None
 
     def _interactions(self, run: Run, top: Names, seeds: Names) -> Interactions | None:
-        if not (networks := sources_of(self.holdings, run, Need.NETWORK)):
+        if not (networks := sources_of(self.holdings, run, InputKind.NETWORK)):
             return None
         cut = None if run.stale or run.subtype else pairs_of(self.holdings, run)
         pairs = self.holdings.value(cut) if cut else None
@@ -119,7 +119,13 @@ class _Gatherer:
         return interactions(titles, self.network(*networks), pairs, top, seeds)
 
     def _inputs(self, runs: Sequence[Run]) -> list[InputFile]:
-        shown = (Need.CATALOG, Need.NETWORK, Need.GO, Need.ALTERATIONS, Need.SEEDS)
+        shown = (
+            InputKind.CATALOG,
+            InputKind.NETWORK,
+            InputKind.GO,
+            InputKind.ALTERATIONS,
+            InputKind.SEEDS,
+        )
         used = {source.id for need in shown for source in sources_of(self.holdings, runs[0], need)}
         used |= {source for run in runs for source in run.source_ids}
         used |= {i for s in self.holdings.sources if s.id in used for i in s.derived_from}

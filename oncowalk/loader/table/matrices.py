@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from oncowalk.loader import limits
-from oncowalk.loader.body import Wanted
-from oncowalk.loader.columns import (
+from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS, is_barcode
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.body import Wanted
+from oncowalk.loader.table.columns import (
     MISSING,
     NO_GENE,
     Column,
@@ -18,10 +19,9 @@ from oncowalk.loader.columns import (
     is_word,
     listed,
 )
-from oncowalk.loader.layout import key
-from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS, is_barcode
-from oncowalk.loader.streams import Stream
-from oncowalk.loader.tables import Table
+from oncowalk.loader.table.layout import key
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from oncowalk.model import Flags, Index, Names, names
 
 Values = NDArray[np.float32]

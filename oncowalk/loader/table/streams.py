@@ -16,11 +16,11 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import pyarrow as pa
 
 from oncowalk.errors import InputError
-from oncowalk.loader import limits
-from oncowalk.loader.containers import parquet_text, workbook_text
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.containers import parquet_text, workbook_text
 
 if TYPE_CHECKING:
-    from oncowalk.loader.r_data import NamedMatrix
+    from oncowalk.loader.table.r_data import NamedMatrix
 
 BLOCK_BYTES = 1 << 20
 _LARGEST_BLOCK = 16 << 20
@@ -103,7 +103,7 @@ class Stream:
     def _converted(self) -> "NamedMatrix | bytes | None":
         """The content of a file that has to be read whole."""
         if self._start.startswith(_R_DATA):
-            from oncowalk.loader.r_data import read_r_object
+            from oncowalk.loader.table.r_data import read_r_object
 
             return read_r_object(self)
         if self._start.startswith(_WORKBOOK):

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from oncowalk.errors import InputError
-from oncowalk.loader.streams import Stream
+from oncowalk.loader.table.streams import Stream
 from oncowalk.model import Account, Flags
 
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median_low
 
-from oncowalk.loader.columns import are_numbers
-from oncowalk.loader.streams import Stream
+from oncowalk.loader.table.columns import are_numbers
+from oncowalk.loader.table.streams import Stream
 
 Row = list[str]
 

@@ -10,9 +10,9 @@ from numpy.typing import DTypeLike, NDArray
 from rdata.conversion import convert
 from rdata.parser._parser import Parser
 
-from oncowalk.loader import limits
-from oncowalk.loader.columns import listed
-from oncowalk.loader.streams import Stream
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.columns import listed
+from oncowalk.loader.table.streams import Stream
 from oncowalk.model import Names, names
 
 _CHUNK = 1 << 18

@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from oncowalk.errors import InputError
-from oncowalk.loader import limits
-from oncowalk.loader.body import CODED, Block, Body, Wanted
-from oncowalk.loader.columns import Column, flags, is_word, listed
-from oncowalk.loader.layout import Layout, Row, find_layout, is_heading, key
-from oncowalk.loader.streams import Stream
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.body import CODED, Block, Body, Wanted
+from oncowalk.loader.table.columns import Column, flags, is_word, listed
+from oncowalk.loader.table.layout import Layout, Row, find_layout, is_heading, key
+from oncowalk.loader.table.streams import Stream
 from oncowalk.model import Floats
 
 

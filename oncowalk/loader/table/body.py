@@ -19,10 +19,10 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from oncowalk.errors import InputError
-from oncowalk.loader import limits
-from oncowalk.loader.columns import MISSING, NotANumber, listed, parse_numbers
-from oncowalk.loader.layout import Layout, Row, split
-from oncowalk.loader.streams import BLOCK_BYTES, Stream
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.columns import MISSING, NotANumber, listed, parse_numbers
+from oncowalk.loader.table.layout import Layout, Row, split
+from oncowalk.loader.table.streams import BLOCK_BYTES, Stream
 
 CODED = pa.dictionary(pa.int32(), pa.string())
 

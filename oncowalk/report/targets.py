@@ -1,10 +1,7 @@
-"""Write a file whole or not at all."""
+"""Check an output's path before any work is done for it."""
 
 import os
-import shutil
-import tempfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from pathlib import Path
 
 from oncowalk.errors import InputError
@@ -24,15 +21,3 @@ def require_target(path: Path, extensions: Collection[str]) -> None:
     else:
         return
     raise InputError(f"Cannot write {path}: {cause}.")
-
-
-@contextmanager
-def drafting(path: Path) -> Iterator[Path]:
-    """A path of the same name in a scratch folder, which replaces ``path`` if all goes well."""
-    target = path.resolve()
-    with tempfile.TemporaryDirectory(prefix=".oncowalk-", dir=target.parent) as folder:
-        draft = Path(folder) / path.name
-        yield draft
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)

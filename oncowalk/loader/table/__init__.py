@@ -1,0 +1,1 @@
+"""Bytes → rows: compression, containers, layout and columns, for every reader alike."""
