@@ -4,7 +4,7 @@ Every reader sees the state before a change or the state after it, never a mix.
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from oncowalk.errors import BusyError, OncowalkError, ServerError
@@ -16,7 +16,14 @@ from oncowalk.queries.settling import settle
 
 
 class Database:
-    def __init__(self, connection: Connection, patience: float, progress: Progress) -> None:
+    def __init__(
+        self,
+        connection: Connection,
+        patience: float,
+        progress: Progress,
+        after_write: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._after_write = after_write
         self.connection = connection
         self.progress = progress
         self._patience = patience
@@ -63,6 +70,7 @@ class Database:
                 yield writer
             finally:
                 self._held.writer = None
+        self._after_write()
 
 
 def _recover(writer: Writer) -> None:
