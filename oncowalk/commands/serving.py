@@ -18,12 +18,17 @@ app.add_typer(db, name="db")
 
 Port = Annotated[int | None, Option(metavar="PORT", min=1, max=65535, help="Default: a free one.")]
 Backup = Annotated[Path, Argument(metavar="FILE", help="A Neo4j dump, such as lab.dump.")]
+AcceptLoss = Annotated[
+    bool,
+    Option("--accept-loss", help="After damage to the transaction log, go on with what is left."),
+]
 
 
 def _print(server: "ServerStatus") -> None:
     rows = {
         "state": "running" if server.running else "stopped",
         "server": "managed" if server.managed else "external (NEO4J_URI)",
+        "host": server.host,
         "uri": server.uri,
         "browser": server.browser,
         "user": server.username,
@@ -41,10 +46,10 @@ def _print(server: "ServerStatus") -> None:
 
 
 @db.command()
-def start(bolt_port: Port = None, http_port: Port = None) -> None:
+def start(bolt_port: Port = None, http_port: Port = None, accept_loss: AcceptLoss = False) -> None:
     """Start the server. Any command that needs it does so too."""
     with workspace() as opened:
-        server = opened.db_start(bolt_port=bolt_port, http_port=http_port)
+        server = opened.db_start(bolt_port=bolt_port, http_port=http_port, accept_loss=accept_loss)
     _print(server)
 
 

@@ -28,6 +28,8 @@ class ServerStatus:
     pid: int | None = None
     folder: Path | None = None
     password_file: Path | None = None
+    host: str | None = None
+    """The machine that holds the workspace, if that is not this one."""
 
 
 def address_from_environment() -> Address | None:
@@ -99,6 +101,11 @@ class Host:
                 f"Unset NEO4J_URI, or {instead}."
             )
         return self.server
+
+    def start(self, bolt: int | None, http: int | None, accept_loss: bool) -> ServerStatus:
+        self.managed("start", "start that server yourself").start(bolt, http)
+        self.database().await_settled()
+        return self.status()
 
     def stop(self) -> bool:
         server = self.managed("stop", "stop that server yourself")

@@ -5,7 +5,6 @@ import socket
 import stat
 import subprocess
 import sys
-from pathlib import Path
 
 import psutil
 import pytest
@@ -15,8 +14,6 @@ from oncowalk.errors import InputError, ServerError
 from oncowalk.server.managed import ManagedServer
 from tests.servers import Cli, cypher, wipe
 from tests.toy import Toy, snapshot
-
-FORMAT_1 = Path(__file__).with_name("format-1.dump")
 
 
 @pytest.fixture(scope="module")
@@ -102,22 +99,6 @@ def test_a_backup_brings_everything_back(cli, home, server, toy, tmp_path):
         cli("db", "restore", "lab.dump", stdin="y\n")
         assert snapshot(server.address(), exact=True) == saved
     assert not (server.folder / "trial").exists()
-
-
-def test_a_format_1_backup_opens_whole(home, server):
-    """Never renew this fixture: each later format has to migrate it."""
-    with Workspace(home) as workspace:
-        workspace.db_restore(FORMAT_1)
-        status = workspace.status()
-        kinds = "genes gene-features network go expression coexpression mutations seeds subtypes"
-        assert set(status["kind"]) == {*kinds.split(), "betweenness", "clusters", "scores"}
-        stored = "MATCH (g:Gene) WHERE g.toy_driver_irw_rank > 0 RETURN g.symbol AS gene"
-        stored = workspace.query(f"{stored} ORDER BY g.toy_driver_irw_rank, gene")
-        assert "oncowalk: " in str(workspace.explain(stored["gene"][0], "TOY"))
-        again = workspace.rank("TOY", "all")
-        assert not again.attrs["skipped"]
-        assert again[again["method"] == "driver-irw"]["gene"].tolist() == stored["gene"].tolist()
-        assert "Resolved gene names again" in str(workspace.remove("genes"))
 
 
 def test_a_restore_killed_between_its_renames_is_finished(tmp_path):

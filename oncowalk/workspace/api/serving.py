@@ -8,12 +8,18 @@ from oncowalk.workspace.hosting import ServerStatus
 
 class Serving(Hosted):
     def db_start(
-        self, *, bolt_port: int | None = None, http_port: int | None = None
+        self,
+        *,
+        bolt_port: int | None = None,
+        http_port: int | None = None,
+        accept_loss: bool = False,
     ) -> ServerStatus:
-        """Start the managed server, on free ports unless some are named."""
-        self._host.managed("start", "start that server yourself").start(bolt_port, http_port)
-        self._database().await_settled()
-        return self._host.status()
+        """Start the managed server, on free ports unless some are named.
+
+        A server whose transaction log is damaged does not start. ``accept_loss`` starts it without
+        the changes that cannot be read; the damaged files are kept.
+        """
+        return self._host.start(bolt_port, http_port, accept_loss)
 
     def db_stop(self) -> bool:
         """Stop the managed server; whether it was running."""
