@@ -15,7 +15,7 @@ from sklearn.cluster import affinity_propagation
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.timing import best_time, print_table
-from oncowalk.ranking.affinity import Schedule, exemplars
+from oncowalk.ranking.numerics.affinity import Schedule, exemplars
 from tests.real_data import DATA
 
 

@@ -12,7 +12,7 @@ import rustworkx
 
 from benchmarks.timing import best_time, print_table
 from oncowalk.loader.networks import read_network
-from oncowalk.ranking.centrality import betweenness
+from oncowalk.ranking.numerics.centrality import betweenness
 from tests.ranking.cases import network_from
 from tests.ranking.published import PAPER_COHORTS, paper_network, tidy
 from tests.real_data import DATA

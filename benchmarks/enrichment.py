@@ -4,8 +4,8 @@ The peer propagates annotations with sets and takes the same three statistics fr
 """
 
 from benchmarks.timing import best_time, print_table
-from oncowalk.ranking.enrichment import TermIndex
-from oncowalk.ranking.graph import seeds_in
+from oncowalk.ranking.inputs import seeds_in
+from oncowalk.ranking.numerics.enrichment import TermIndex
 from tests.ranking import plain_go
 from tests.ranking.breast_study import breast_study
 

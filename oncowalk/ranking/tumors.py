@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import Expression, Flags, Inputs, Names, Samples, positions
 from oncowalk.model.arrays import vocabulary
-from oncowalk.ranking.graph import network_of
+from oncowalk.ranking.inputs import network_of
 
 
 @dataclass(frozen=True)

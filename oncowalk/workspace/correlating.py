@@ -16,7 +16,7 @@ def correlate(pending: Pending) -> Iterator[Source]:
     datasets = [s for s in pending.current(InputKind.EXPRESSION) if rewired or s in pending.added]
     if not datasets:
         return
-    from oncowalk.ranking.coexpression import differential_coexpression, has_both_groups
+    from oncowalk.ranking.numerics.coexpression import differential_coexpression, has_both_groups
 
     @lru_cache(maxsize=1)
     def union(*networks: Source) -> Network:

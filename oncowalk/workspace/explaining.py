@@ -7,7 +7,7 @@ from oncowalk.model.alterations import assayed_patients
 from oncowalk.queries.extraction import extract_seeds
 from oncowalk.queries.runs import read_table
 from oncowalk.ranking import DEFAULT_METHOD
-from oncowalk.ranking.selection.influence import Influence, influences
+from oncowalk.ranking.driver_model.influence import Influence, influences
 from oncowalk.workspace.explanation import Explanation
 from oncowalk.workspace.extracting import Extractor
 from oncowalk.workspace.lookup import gene_named

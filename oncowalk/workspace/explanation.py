@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from oncowalk.ranking.selection.influence import Influence
+from oncowalk.ranking.driver_model.influence import Influence
 
 _SHOWN = 4
 

@@ -121,7 +121,7 @@ class Extractor:
     def _recomputed(
         self, networks: Sequence[Source], pairs: Source, subtype: Subtype
     ) -> Coexpression:
-        from oncowalk.ranking.coexpression import differential_coexpression
+        from oncowalk.ranking.numerics.coexpression import differential_coexpression
 
         def compute() -> Coexpression:
             whole = self.network(networks, None, None)

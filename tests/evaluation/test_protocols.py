@@ -11,9 +11,9 @@ from oncowalk.evaluation.figure import draw
 from oncowalk.evaluation.metrics import average_precision
 from oncowalk.model import InputKind, Ranking, names
 from oncowalk.ranking import method_named, rank
-from oncowalk.ranking.go_set import GoSetOptions, GoSets
-from oncowalk.ranking.graph import seeds_in
+from oncowalk.ranking.inputs import seeds_in
 from oncowalk.ranking.method import Method
+from oncowalk.ranking.methods.noise_tolerant.go_set import GoSetOptions, GoSets
 from oncowalk.ranking.options import Options
 from tests.ranking.simulated_study import study
 

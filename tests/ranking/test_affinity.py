@@ -10,8 +10,8 @@ from sklearn.cluster import affinity_propagation
 
 from oncowalk import system
 from oncowalk.errors import ConvergenceError, ResourceError
-from oncowalk.ranking import affinity, similarity
-from oncowalk.ranking.affinity import Schedule, exemplars
+from oncowalk.ranking.numerics import affinity, similarity
+from oncowalk.ranking.numerics.affinity import Schedule, exemplars
 from tests.ranking.simulated_study import modules
 
 

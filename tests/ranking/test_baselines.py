@@ -10,7 +10,8 @@ from hypothesis import given
 
 from oncowalk.errors import ConvergenceError, MissingDataError
 from oncowalk.model import AlterationKind, GeneFeatures, Inputs, names
-from oncowalk.ranking import method_named, rank, walks
+from oncowalk.ranking import method_named, rank
+from oncowalk.ranking.numerics import walks
 from tests.ranking.cases import (
     calls_from,
     graph_of,

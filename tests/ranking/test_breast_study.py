@@ -6,8 +6,8 @@ import pytest
 from oncowalk.loader.ontology import read_ontology
 from oncowalk.model import names
 from oncowalk.ranking import rank
-from oncowalk.ranking.enrichment import annotation_matrix
-from oncowalk.ranking.go_set import HALLMARKS
+from oncowalk.ranking.methods.noise_tolerant.go_set import HALLMARKS
+from oncowalk.ranking.numerics.enrichment import annotation_matrix
 from tests.ranking import plain_go
 from tests.ranking.breast_study import breast_study
 

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from oncowalk.errors import InputError
-from oncowalk.ranking.centrality import betweenness, katz
-from oncowalk.ranking.graph import adjacency
 from oncowalk.ranking.kernels import brandes, native
+from oncowalk.ranking.numerics.adjacency import adjacency
+from oncowalk.ranking.numerics.centrality import betweenness, katz
 from tests.ranking.cases import graph_of, network_from, networks, random_network
 
 

@@ -7,7 +7,7 @@ from scipy import stats
 
 from oncowalk.errors import MissingDataError
 from oncowalk.model import Network
-from oncowalk.ranking.coexpression import differential_coexpression, has_both_groups
+from oncowalk.ranking.numerics.coexpression import differential_coexpression, has_both_groups
 from tests.ranking.cases import networks, random_expression
 from tests.ranking.published import dawnrank_example, expected
 

@@ -10,7 +10,8 @@ from scipy.stats import rankdata
 
 from oncowalk.errors import MissingDataError
 from oncowalk.model import Inputs, Network, names
-from oncowalk.ranking import rank, walks
+from oncowalk.ranking import rank
+from oncowalk.ranking.numerics import walks
 from tests.ranking.cases import (
     calls_from,
     graph_of,

@@ -4,7 +4,8 @@ from hypothesis import given
 
 from oncowalk.errors import MissingDataError
 from oncowalk.model import Inputs, Network, names
-from oncowalk.ranking import rank, walks
+from oncowalk.ranking import rank
+from oncowalk.ranking.numerics import walks
 from tests.ranking.cases import calls_from, graph_of, networks, random_altered, random_expression
 from tests.ranking.published import dawnrank_example, expected
 

@@ -8,10 +8,10 @@ from scipy.stats import false_discovery_control, hypergeom
 
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import names
-from oncowalk.ranking.enrichment import TermIndex, annotation_matrix, enriched_terms
-from oncowalk.ranking.go_set import GoSetOptions, GoSets
-from oncowalk.ranking.graph import seeds_in
-from oncowalk.ranking.hypergeometric import log_tail
+from oncowalk.ranking.inputs import seeds_in
+from oncowalk.ranking.methods.noise_tolerant.go_set import GoSetOptions, GoSets
+from oncowalk.ranking.numerics.enrichment import TermIndex, annotation_matrix, enriched_terms
+from oncowalk.ranking.numerics.hypergeometric import log_tail
 from tests.ranking import plain_go
 from tests.ranking.simulated_study import index, study
 

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from oncowalk.errors import MissingDataError
 from oncowalk.model import Network, names
-from oncowalk.ranking.graph import adjacency, seeds_in
-from oncowalk.ranking.ties import with_ties
+from oncowalk.ranking.inputs import seeds_in
+from oncowalk.ranking.numerics.adjacency import adjacency
+from oncowalk.ranking.numerics.ties import with_ties
 from tests.ranking.cases import graph_of, networks
 
 

@@ -12,8 +12,8 @@ PROGRAM = """
 import sys
 import numpy as np
 from oncowalk.model import Expression, Network, Samples, names
-from oncowalk.ranking.centrality import betweenness
-from oncowalk.ranking.coexpression import differential_coexpression
+from oncowalk.ranking.numerics.centrality import betweenness
+from oncowalk.ranking.numerics.coexpression import differential_coexpression
 
 network = Network.from_pairs(["AB", "BC", "CD", "DA", "DE"])
 samples = Samples(names("stuvwxyz"), names("stuvwxyz"), np.arange(8) < 4)

@@ -11,10 +11,11 @@ from scipy.stats import hypergeom, rankdata
 from oncowalk import system
 from oncowalk.errors import ConvergenceError, MissingDataError, ResourceError
 from oncowalk.model import Expression, Inputs, Network, names
-from oncowalk.ranking import affinity, clustering, rank
-from oncowalk.ranking.affinity import Schedule
-from oncowalk.ranking.clustering import clusters_of
-from oncowalk.ranking.methods.noise_tolerant import METHOD
+from oncowalk.ranking import rank
+from oncowalk.ranking.methods.noise_tolerant import METHOD, clustering
+from oncowalk.ranking.methods.noise_tolerant.clustering import clusters_of
+from oncowalk.ranking.numerics import affinity
+from oncowalk.ranking.numerics.affinity import Schedule
 from tests.ranking import plain_go
 from tests.ranking.simulated_study import modules, samples, study
 

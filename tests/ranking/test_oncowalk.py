@@ -14,8 +14,8 @@ from oncowalk.evaluation.metrics import average_precision
 from oncowalk.loader.alterations import read_alterations
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Inputs, Network, names
+from oncowalk.ranking.driver_model.influence import influences
 from oncowalk.ranking.methods.oncowalk import METHOD, OncowalkOptions
-from oncowalk.ranking.selection.influence import influences
 from tests.ranking import tcga_cohorts as tcga
 from tests.ranking.breast_study import resolved
 from tests.ranking.simulated_cohorts import (

@@ -12,14 +12,14 @@ from scipy.special import expit, logit
 
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Samples, names
-from oncowalk.ranking.selection import excess as model
-from oncowalk.ranking.selection.background import Background, Traits, expected_counts
-from oncowalk.ranking.selection.hotspots import hotspots, log_urn
-from oncowalk.ranking.selection.likelihood import Scatter, log_marginal, precise_log_marginal
-from oncowalk.ranking.selection.posterior import q_values
-from oncowalk.ranking.selection.screens import Screen, screens_of
-from oncowalk.ranking.selection.stretches import Stretch, shared_calls, stretches
-from oncowalk.ranking.selection.trust import Belief, learned_weights
+from oncowalk.ranking.driver_model import excess as model
+from oncowalk.ranking.driver_model.background import Background, Traits, expected_counts
+from oncowalk.ranking.driver_model.empirical_bayes import Belief, learned_weights
+from oncowalk.ranking.driver_model.hotspots import hotspots, log_urn
+from oncowalk.ranking.driver_model.likelihood import Scatter, log_marginal, precise_log_marginal
+from oncowalk.ranking.driver_model.posterior import q_values
+from oncowalk.ranking.driver_model.screens import Screen, screens_of
+from oncowalk.ranking.driver_model.segments import Stretch, shared_calls, stretches
 from tests.ranking.simulated_cohorts import alterations, gene_names, with_stretches
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from oncowalk.model import Coexpression, Network, names
-from oncowalk.ranking.selection.prior import SECOND_STEP, Functions, Sources, Walk, rewiring
+from oncowalk.ranking.driver_model.prior import SECOND_STEP, Functions, Sources, Walk, rewiring
 from tests.ranking.simulated_cohorts import gene_names
 
 SEEDS = st.integers(0, 10_000)

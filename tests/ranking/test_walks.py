@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from oncowalk.errors import ConvergenceError
-from oncowalk.ranking.walks import BLOCK_CELLS, blocks, restart_walk
+from oncowalk.ranking.numerics.walks import BLOCK_CELLS, blocks, restart_walk
 
 
 @pytest.fixture

@@ -13,8 +13,9 @@ from oncowalk.evaluation.metrics import f_score, standings
 from oncowalk.evaluation.protocol import Evaluation, Protocol, ProtocolOptions, Trial, numbers
 from oncowalk.evaluation.splits import enough_seeds
 from oncowalk.model import InputKind, Names, Network, Progress, Ranking, positions
-from oncowalk.ranking.go_set import GoSetOptions, GoSets
-from oncowalk.ranking.graph import adjacency, network_of, seeds_in
+from oncowalk.ranking.inputs import network_of, seeds_in
+from oncowalk.ranking.methods.noise_tolerant.go_set import GoSetOptions, GoSets
+from oncowalk.ranking.numerics.adjacency import adjacency
 from oncowalk.ranking.options import option
 
 

@@ -13,7 +13,7 @@ from oncowalk.evaluation.metrics import share, standings
 from oncowalk.evaluation.protocol import Evaluation, Protocol, Trial, ignores_seeds, numbers
 from oncowalk.evaluation.splits import TopShareOptions
 from oncowalk.model import InputKind, Names, Progress, positions
-from oncowalk.ranking.graph import network_of
+from oncowalk.ranking.inputs import network_of
 from oncowalk.ranking.options import option
 
 

@@ -13,8 +13,8 @@ from oncowalk.evaluation.metrics import Standing, standings
 from oncowalk.evaluation.protocol import Evaluation, Protocol, Trial, ignores_seeds, numbers
 from oncowalk.evaluation.splits import random_splits
 from oncowalk.model import Floats, InputKind, Names, Progress, Ranking
+from oncowalk.ranking.numerics.walks import blocks
 from oncowalk.ranking.options import option
-from oncowalk.ranking.walks import blocks
 
 
 @dataclass(frozen=True)

@@ -17,12 +17,13 @@ from oncowalk.model import (
     PatientScores,
     Ranking,
 )
-from oncowalk.ranking.graph import adjacency_among, network_of
+from oncowalk.ranking.inputs import network_of
 from oncowalk.ranking.kernels.native import in_parallel
 from oncowalk.ranking.method import Method
+from oncowalk.ranking.numerics.adjacency import adjacency_among
+from oncowalk.ranking.numerics.walks import blocks, restart_walk
 from oncowalk.ranking.options import Options, option
 from oncowalk.ranking.tumors import altered_tumors, counterparts, expression_of
-from oncowalk.ranking.walks import blocks, restart_walk
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from oncowalk.model import Floats, Index, InputKind, Inputs, Names, Network, Ranking
-from oncowalk.ranking.centrality import betweenness, katz
-from oncowalk.ranking.graph import adjacency, altered_patients_of, network_of, seeds_in
+from oncowalk.ranking.inputs import altered_patients_of, network_of, seeds_in
 from oncowalk.ranking.method import Method
+from oncowalk.ranking.numerics.adjacency import adjacency
+from oncowalk.ranking.numerics.centrality import betweenness, katz
+from oncowalk.ranking.numerics.ties import with_ties
+from oncowalk.ranking.numerics.walks import blocks, restart_walk
 from oncowalk.ranking.options import Options, option
-from oncowalk.ranking.ties import with_ties
-from oncowalk.ranking.walks import blocks, restart_walk
 
 
 @dataclass(frozen=True)

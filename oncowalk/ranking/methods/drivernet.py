@@ -11,11 +11,12 @@ from scipy.sparse import csr_array, eye_array, vstack
 from oncowalk.errors import MissingDataError
 from oncowalk.model import Flags, InputKind, Inputs, Names, Ranking, positions
 from oncowalk.model.arrays import vocabulary
-from oncowalk.ranking.graph import adjacency_among, network_of
+from oncowalk.ranking.inputs import network_of
 from oncowalk.ranking.method import Method
+from oncowalk.ranking.numerics.adjacency import adjacency_among
+from oncowalk.ranking.numerics.walks import blocks
 from oncowalk.ranking.options import Options, option
 from oncowalk.ranking.tumors import altered_tumors, expression_of
-from oncowalk.ranking.walks import blocks
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from oncowalk.model import InputKind, Inputs, Names, Ranking
-from oncowalk.ranking.graph import adjacency, altered_patients_of, network_of
+from oncowalk.ranking.inputs import altered_patients_of, network_of
 from oncowalk.ranking.method import Method
+from oncowalk.ranking.numerics.adjacency import adjacency
+from oncowalk.ranking.numerics.ties import with_ties
 from oncowalk.ranking.options import Options
-from oncowalk.ranking.ties import with_ties
 
 
 def score(inputs: Inputs, options: Options, seed_sets: Sequence[Names]) -> Iterable[Ranking]:

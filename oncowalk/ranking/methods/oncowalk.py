@@ -14,14 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oncowalk.model import Flags, Floats, InputKind, Inputs, Names, Ranking, names, positions
-from oncowalk.ranking.graph import altered_patients_of
+from oncowalk.ranking.driver_model.bootstrap import resampled_ranks, resamples, stability
+from oncowalk.ranking.driver_model.evidence import Evidence, Genome
+from oncowalk.ranking.driver_model.notes import evidence_notes, prior_note
+from oncowalk.ranking.driver_model.posterior import Posterior
+from oncowalk.ranking.driver_model.prior import Functions, Sources, Walk, rewiring, values_of
+from oncowalk.ranking.inputs import altered_patients_of
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options, option
-from oncowalk.ranking.selection.account import evidence_notes, prior_note
-from oncowalk.ranking.selection.evidence import Evidence, Genome
-from oncowalk.ranking.selection.posterior import Posterior
-from oncowalk.ranking.selection.prior import Functions, Sources, Walk, rewiring, values_of
-from oncowalk.ranking.selection.stability import resampled_ranks, resamples, stability
 
 DECIMALS = 9
 """Scores are rounded, so that genes which differ only by rounding error tie."""

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from oncowalk.model import InputKind, Inputs, Names, Ranking
-from oncowalk.ranking.graph import adjacency, network_of, seed_blocks
+from oncowalk.ranking.inputs import network_of, seed_blocks
 from oncowalk.ranking.method import Method
+from oncowalk.ranking.numerics.adjacency import adjacency
+from oncowalk.ranking.numerics.ties import with_ties
+from oncowalk.ranking.numerics.walks import restart_walk
 from oncowalk.ranking.options import Options, option
-from oncowalk.ranking.ties import with_ties
-from oncowalk.ranking.walks import restart_walk
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ from scipy.sparse import csr_array, diags_array
 
 from oncowalk.errors import ConvergenceError
 from oncowalk.model import Floats, InputKind, Inputs, Names, Ranking
-from oncowalk.ranking.graph import adjacency, altered_patients_of, network_of, seed_blocks
+from oncowalk.ranking.inputs import altered_patients_of, network_of, seed_blocks
 from oncowalk.ranking.method import Method
+from oncowalk.ranking.numerics.adjacency import adjacency
+from oncowalk.ranking.numerics.ties import with_ties
+from oncowalk.ranking.numerics.walks import restart_walk
 from oncowalk.ranking.options import Options, option
-from oncowalk.ranking.ties import with_ties
-from oncowalk.ranking.walks import restart_walk
 
 FLOOR = 1e-5
 """Added to the guide and to the restart vector, so that the walk can reach every gene."""

@@ -7,8 +7,12 @@ import pandas as pd
 
 from oncowalk.evaluation.metrics import precision_recall
 from oncowalk.model import Coexpression, Names, Network, Ontology, Ranking, names, positions
-from oncowalk.ranking.enrichment import BIOLOGICAL_PROCESS, annotation_matrix, enriched_terms
-from oncowalk.ranking.graph import adjacency
+from oncowalk.ranking.numerics.adjacency import adjacency
+from oncowalk.ranking.numerics.enrichment import (
+    BIOLOGICAL_PROCESS,
+    annotation_matrix,
+    enriched_terms,
+)
 from oncowalk.report.content import Benchmark, Interactions, Processes
 
 _TERMS = 15

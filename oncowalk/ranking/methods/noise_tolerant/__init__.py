@@ -24,14 +24,15 @@ from oncowalk.model import (
     Ranking,
     positions,
 )
-from oncowalk.ranking.affinity import Schedule
-from oncowalk.ranking.centrality import betweenness
-from oncowalk.ranking.clustering import MIN_SAMPLES, clusters_of
-from oncowalk.ranking.distances import SeedDistances
-from oncowalk.ranking.go_set import GoSetOptions, GoSets
-from oncowalk.ranking.graph import adjacency, network_of, seeds_in
-from oncowalk.ranking.hypergeometric import log_tail
+from oncowalk.ranking.inputs import network_of, seeds_in
 from oncowalk.ranking.method import Method
+from oncowalk.ranking.methods.noise_tolerant.clustering import MIN_SAMPLES, clusters_of
+from oncowalk.ranking.methods.noise_tolerant.go_set import GoSetOptions, GoSets
+from oncowalk.ranking.numerics.adjacency import adjacency
+from oncowalk.ranking.numerics.affinity import Schedule
+from oncowalk.ranking.numerics.centrality import betweenness
+from oncowalk.ranking.numerics.distances import SeedDistances
+from oncowalk.ranking.numerics.hypergeometric import log_tail
 from oncowalk.ranking.options import option
 
 

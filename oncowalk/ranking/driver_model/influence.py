@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from oncowalk.model import Names, Network, names, positions
-from oncowalk.ranking.selection.evidence import VARIANT_PARTS
-from oncowalk.ranking.selection.prior import SECOND_STEP, Sources, Walk
+from oncowalk.ranking.driver_model.evidence import VARIANT_PARTS
+from oncowalk.ranking.driver_model.prior import SECOND_STEP, Sources, Walk
 
 
 @dataclass(frozen=True)

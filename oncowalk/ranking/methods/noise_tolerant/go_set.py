@@ -7,7 +7,12 @@ import numpy as np
 
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import EnrichedTerms, Flags, Floats, Index, Names, Ontology, names, positions
-from oncowalk.ranking.enrichment import BIOLOGICAL_PROCESS, MAX_TERM_GENES, STATISTICS, TermIndex
+from oncowalk.ranking.numerics.enrichment import (
+    BIOLOGICAL_PROCESS,
+    MAX_TERM_GENES,
+    STATISTICS,
+    TermIndex,
+)
 from oncowalk.ranking.options import Options, option
 
 HALLMARKS = {

@@ -8,11 +8,11 @@ import numpy as np
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Flags, Floats, GeneFeatures, Inputs, Names, names
 from oncowalk.model.arrays import positions, vocabulary
-from oncowalk.ranking.selection.background import Background, Traits
-from oncowalk.ranking.selection.excess import DORMANT, candidates, excess, surprise
-from oncowalk.ranking.selection.hotspots import hotspots
-from oncowalk.ranking.selection.screens import Screen, screens_of
-from oncowalk.ranking.selection.stretches import Stretch, shared_calls, stretches
+from oncowalk.ranking.driver_model.background import Background, Traits
+from oncowalk.ranking.driver_model.excess import DORMANT, candidates, excess, surprise
+from oncowalk.ranking.driver_model.hotspots import hotspots
+from oncowalk.ranking.driver_model.screens import Screen, screens_of
+from oncowalk.ranking.driver_model.segments import Stretch, shared_calls, stretches
 
 VARIANT_PARTS = ("frequency_part", "truncation_part", "hotspot_part")
 EXOME = 20_000

@@ -6,7 +6,7 @@ import numpy as np
 
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Inputs
-from oncowalk.ranking.selection.evidence import Evidence
+from oncowalk.ranking.driver_model.evidence import Evidence
 
 _EVIDENCE = {
     "frequency_part": "patients altered",

@@ -8,7 +8,7 @@ import numpy as np
 from oncowalk import system
 from oncowalk.errors import ConvergenceError, ResourceError
 from oncowalk.model import Clusters, Expression, Flags, Inputs, Names, names, positions
-from oncowalk.ranking.affinity import Schedule, exemplars, memory_needed
+from oncowalk.ranking.numerics.affinity import Schedule, exemplars, memory_needed
 
 MIN_SAMPLES = 5
 MIN_GENES = 2

@@ -30,7 +30,7 @@ from oncowalk import system
 from oncowalk.errors import ConvergenceError, ResourceError
 from oncowalk.model import Flags, Floats, Index
 from oncowalk.model.arrays import first_of_each
-from oncowalk.ranking.similarity import (
+from oncowalk.ranking.numerics.similarity import (
     BLOCK_CELLS,
     Singles,
     closest,

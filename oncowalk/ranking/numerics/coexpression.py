@@ -9,9 +9,9 @@ from scipy.special import betainc, erfc
 from oncowalk.errors import MissingDataError
 from oncowalk.model import Coexpression, Expression, Floats, Index, Network, Samples, positions
 from oncowalk.model.arrays import in_use
-from oncowalk.ranking.graph import adjacency
 from oncowalk.ranking.kernels.native import in_parallel, kernel
-from oncowalk.ranking.multiplicity import false_discovery_rates
+from oncowalk.ranking.numerics.adjacency import adjacency
+from oncowalk.ranking.numerics.fdr import false_discovery_rates
 
 SIGNIFICANCE = 0.05
 MIN_SAMPLES = 4

@@ -12,8 +12,8 @@ from scipy.special import expit
 
 from oncowalk.model import Coexpression, Flags, Floats, Names, Network, Ontology, positions
 from oncowalk.model.arrays import vocabulary
-from oncowalk.ranking.enrichment import annotation_matrix
-from oncowalk.ranking.graph import adjacency
+from oncowalk.ranking.numerics.adjacency import adjacency
+from oncowalk.ranking.numerics.enrichment import annotation_matrix
 
 SOURCE_ODDS = 1e-3
 SEEDED_DRIVERS = 10.0

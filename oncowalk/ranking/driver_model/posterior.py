@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from oncowalk.model import Flags, Floats, Names
-from oncowalk.ranking.multiplicity import false_discovery_rates
-from oncowalk.ranking.selection.background import TYPICAL_LENGTH
-from oncowalk.ranking.selection.evidence import CONVINCING, Evidence
-from oncowalk.ranking.selection.trust import Belief, learned_weights
+from oncowalk.ranking.driver_model.background import TYPICAL_LENGTH
+from oncowalk.ranking.driver_model.empirical_bayes import Belief, learned_weights
+from oncowalk.ranking.driver_model.evidence import CONVINCING, Evidence
+from oncowalk.ranking.numerics.fdr import false_discovery_rates
 
 BELIEFS = {
     "seed": Belief(2.5, 1.0),

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import betaln, log_expit, softmax
 
 from oncowalk.model import Flags, Floats, Index
-from oncowalk.ranking.selection.screens import Screen
+from oncowalk.ranking.driver_model.screens import Screen
 
 Bits = NDArray[np.uint64]
 SHUFFLES = 12

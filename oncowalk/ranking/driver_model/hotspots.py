@@ -9,9 +9,9 @@ import numpy as np
 from scipy.special import gammaln
 
 from oncowalk.model import Floats, Index
-from oncowalk.ranking.selection.background import Traits
-from oncowalk.ranking.selection.likelihood import log_mixture, sums
-from oncowalk.ranking.selection.screens import Screen
+from oncowalk.ranking.driver_model.background import Traits
+from oncowalk.ranking.driver_model.likelihood import log_mixture, sums
+from oncowalk.ranking.driver_model.screens import Screen
 
 NEUTRAL_STOCK = 0.3
 """Balls in a neutral gene's urn, for each residue."""

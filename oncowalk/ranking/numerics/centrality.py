@@ -5,10 +5,10 @@ from scipy.sparse import csr_array
 
 from oncowalk.errors import InputError
 from oncowalk.model import Floats, Network, Progress, no_progress
-from oncowalk.ranking.graph import adjacency
 from oncowalk.ranking.kernels.brandes import directed_betweenness
-from oncowalk.ranking.ties import with_ties
-from oncowalk.ranking.walks import restart_walk
+from oncowalk.ranking.numerics.adjacency import adjacency
+from oncowalk.ranking.numerics.ties import with_ties
+from oncowalk.ranking.numerics.walks import restart_walk
 
 KATZ_MARGIN = 0.9
 _POWER_STEPS = 1000

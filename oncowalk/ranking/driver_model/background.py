@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from oncowalk.model import Flags, Floats, GeneFeatures, Index, Names, positions
-from oncowalk.ranking.selection.likelihood import Scatter, log_marginal, sums
-from oncowalk.ranking.selection.screens import Screen
+from oncowalk.ranking.driver_model.likelihood import Scatter, log_marginal, sums
+from oncowalk.ranking.driver_model.screens import Screen
 
 COVARIATES = (
     "expression",

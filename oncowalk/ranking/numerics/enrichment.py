@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 
 from oncowalk.errors import InputError
 from oncowalk.model import EnrichedTerms, Flags, Floats, Index, Names, Ontology, names, positions
-from oncowalk.ranking.hypergeometric import log_tail
-from oncowalk.ranking.multiplicity import false_discovery_rates
+from oncowalk.ranking.numerics.fdr import false_discovery_rates
+from oncowalk.ranking.numerics.hypergeometric import log_tail
 
 BIOLOGICAL_PROCESS = "biological_process"
 MAX_TERM_GENES = 500

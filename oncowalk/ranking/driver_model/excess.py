@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Flags, Floats
 from oncowalk.model.arrays import first_of_each
-from oncowalk.ranking.selection.background import Background
-from oncowalk.ranking.selection.likelihood import log_marginal, log_mixture, sums
-from oncowalk.ranking.selection.screens import Screen
+from oncowalk.ranking.driver_model.background import Background
+from oncowalk.ranking.driver_model.likelihood import log_marginal, log_mixture, sums
+from oncowalk.ranking.driver_model.screens import Screen
 
 BOOSTS = np.array([1.0, 3.0, 9.0, 27.0, 81.0, 243.0])
 MISSENSE_SHARES = np.array([1, 1, 0.6, 0.3, 0.1, 0.05])

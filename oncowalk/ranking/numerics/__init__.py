@@ -1,0 +1,1 @@
+"""Graph algorithms and statistics that no one method owns, an algorithm to a module."""
