@@ -1,6 +1,5 @@
 """Precision–recall curves with and without the seeds, as the columns of a table."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,6 @@ PAIRS = (
 )
 
 
-@dataclass(frozen=True)
 class CurveOptions(ProtocolOptions):
     top: int = option(100, "follow the ranking down to this many genes", low=1, high=100_000)
 

@@ -1,12 +1,13 @@
 """What a protocol declares about itself, what it is given and what it returns."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import Field, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
 import pandas as pd
+from pydantic.fields import FieldInfo
 
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.evaluation.chart import Chart
@@ -15,14 +16,13 @@ from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options, option, option_name
 
 
-@dataclass(frozen=True)
 class ProtocolOptions(Options):
     """The options that every protocol takes; those that every method takes stay the methods'."""
 
     random_seed: int = option(0, "the seed of every random draw", low=0)
 
     @classmethod
-    def declared(cls) -> dict[str, Field[Any]]:
+    def declared(cls) -> dict[str, FieldInfo]:
         of_methods = Options.declared()
         return {name: each for name, each in super().declared().items() if name not in of_methods}
 

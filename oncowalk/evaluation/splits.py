@@ -10,12 +10,10 @@ from oncowalk.model import Names, names
 from oncowalk.ranking.options import option
 
 
-@dataclass(frozen=True)
 class TopShareOptions(ProtocolOptions):
     top_percent: float = option(10.0, "the top of a ranking, in per cent", low=0.01, high=100)
 
 
-@dataclass(frozen=True)
 class SplitOptions(TopShareOptions):
     held_out: float = option(30.0, "the per cent of the seeds to hold out", low=1, high=99)
     repeats: int = option(20, "the number of random splits", low=1, high=1000)

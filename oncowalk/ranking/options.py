@@ -1,94 +1,121 @@
-"""A method's options: declared once as a dataclass, then parsed, checked and described here."""
+"""The options of a method or a protocol, declared once as a pydantic model."""
 
-import math
 from collections.abc import Mapping
-from dataclasses import Field, dataclass, field, fields
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic.fields import FieldInfo
 
 from oncowalk.errors import InputError
 
-T = TypeVar("T", bool, int, float, str)
-_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+T = TypeVar("T")
 
 
-def option(
-    default: T,
-    help: str,
-    *,
-    low: float = -math.inf,
-    high: float = math.inf,
-    choices: tuple[str, ...] = (),
-) -> T:
-    """Declare an option; its type is that of its default, and its bounds are inclusive."""
-    rules = {"help": help, "low": low, "high": high, "choices": choices}
-    return field(default=default, metadata=rules)
+def option(default: T, help: str, *, low: float | None = None, high: float | None = None) -> T:
+    """Declare a field of an :class:`Options` model.
+
+    Parameters
+    ----------
+    default
+        The value when none is given. The field's annotation sets its type; a ``Literal`` of
+        lower-case words makes it a choice among them.
+    help
+        What ``oncowalk methods`` says of it.
+    low, high
+        Inclusive bounds on a number.
+    """
+    return Field(default, description=help, ge=low, le=high)
 
 
-@dataclass(frozen=True)
-class Options:
-    """The options that every method takes. A trailing ``_`` is not part of an option's name."""
+class Options(BaseModel):
+    """The options that every method takes; a method with more subclasses it.
+
+    A trailing ``_`` on a field, as in ``lambda_``, is not part of the option's name.
+
+    Examples
+    --------
+    >>> class WalkOptions(Options):
+    ...     max_steps: int = option(100, "give up after this many steps", low=1)
+    >>> WalkOptions.parse({"max-steps": "20"}).as_dict()
+    {'altered_only': False, 'max_steps': 20}
+    >>> WalkOptions.parse({"max_steps": 0})
+    Traceback (most recent call last):
+    oncowalk.errors.InputError: Option max_steps takes a whole number from 1, not '0'.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     altered_only: bool = option(False, "rank only the genes altered in the cohort")
 
     @classmethod
-    def declared(cls) -> dict[str, Field[Any]]:
-        return {declared.name.rstrip("_"): declared for declared in fields(cls)}
+    def declared(cls) -> dict[str, FieldInfo]:
+        """Each option's declaration, by the name that users type."""
+        return {option_name(name): field for name, field in cls.model_fields.items()}
 
     @classmethod
     def parse(cls, settings: Mapping[str, object]) -> Self:
-        """Options from names and values, typed or as text; what is not given keeps its default."""
-        declared, chosen = cls.declared(), {}
+        """Options from names and values, typed or as text; what is not given keeps its default.
+
+        Raises
+        ------
+        InputError
+            If a name is unknown, or a value is not one that its option takes.
+        """
+        declared, texts = cls.declared(), {}
         for typed, value in settings.items():
-            name = option_name(typed)
-            if name not in declared:
+            if (name := option_name(typed)) not in declared:
                 raise InputError(
                     f"There is no option {typed!r}; choose from {', '.join(declared)}."
                 )
-            chosen[declared[name].name] = _converted(name, declared[name], value)
-        return cls(**chosen)
+            items = value if isinstance(value, list | tuple) else [value]
+            texts[name] = ",".join(map(str, items)).strip()
+        fields = {option_name(name): name for name in cls.model_fields}
+        given = {
+            fields[name]: text.lower() if choices(declared[name]) else text
+            for name, text in texts.items()
+        }
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            name = option_name(str(error.errors()[0]["loc"][0]))
+            raise InputError(
+                f"Option {name} takes {_accepted(declared[name])}, not {texts[name]!r}."
+            ) from None
 
     @classmethod
     def described(cls) -> list[str]:
         """A line for each option, with its default; those that all methods take come last."""
-        declared = sorted(cls.declared().items(), key=lambda item: item[0] in Options.declared())
-        defaults = (
-            f.default if type(f.default) is str else str(f.default).lower() for _, f in declared
-        )
-        return [
-            f"{name}={default}: {field.metadata['help']}"
-            for (name, field), default in zip(declared, defaults, strict=True)
-        ]
+        lines = []
+        for name, field in sorted(cls.declared().items(), key=lambda o: o[0] in Options.declared()):
+            default = str(field.default).lower() if field.annotation is bool else field.default
+            lines.append(f"{name}={default}: {field.description}")
+        return lines
 
     def as_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, declared.name) for name, declared in self.declared().items()}
+        """Each option's value, by the name that users type."""
+        values = {option_name(name): value for name, value in self}
+        return {name: values[name] for name in self.declared()}
 
 
 def option_name(typed: str) -> str:
+    """An option's name however it was spelled: ``Max-Steps`` is ``max_steps``."""
     return typed.strip().lower().replace("-", "_").rstrip("_")
 
 
-def _converted(name: str, declared: Field[Any], value: object) -> Any:
-    kind: type = type(declared.default)
-    rules = declared.metadata
-    text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value).strip()
-    if kind is bool:
-        allowed = "true or false"
-        if text.lower() in _TRUTH:
-            return _TRUTH[text.lower()]
-    elif kind is str:
-        allowed = " or ".join(rules["choices"])
-        if not rules["choices"]:
-            return text
-        if text.lower() in rules["choices"]:
-            return text.lower()
-    else:
-        allowed = "a whole number" if kind is int else "a number"
-        allowed += f" from {rules['low']:g}" if math.isfinite(rules["low"]) else ""
-        allowed += f" to {rules['high']:g}" if math.isfinite(rules["high"]) else ""
-        try:
-            number = kind(text)
-        except ValueError:
-            number = math.nan
-        if math.isfinite(number) and rules["low"] <= number <= rules["high"]:
-            return number
-    raise InputError(f"Option {name} takes {allowed}, not {text!r}.")
+def choices(field: FieldInfo) -> tuple[str, ...]:
+    """The words that an option must be one of; empty unless it is such a choice."""
+    return get_args(field.annotation)
+
+
+def _accepted(field: FieldInfo) -> str:
+    if field.annotation is bool:
+        return "true or false"
+    if words := choices(field):
+        return " or ".join(words)
+    bounds = [
+        f" {word} {getattr(constraint, bound):g}"
+        for bound, word in (("ge", "from"), ("le", "to"))
+        for constraint in field.metadata
+        if hasattr(constraint, bound)
+    ]
+    return ("a whole number" if field.annotation is int else "a number") + "".join(bounds)

@@ -8,14 +8,14 @@ from oncowalk.evaluation.protocol import Evaluation, Protocol, Trial
 from oncowalk.evaluation.protocols.recovery import compare
 from oncowalk.model import Progress
 from oncowalk.ranking.method import Method
-from oncowalk.ranking.options import Options
+from oncowalk.ranking.options import Options, choices
 
 
 def ablations(method: Method[Any], options: Options) -> list[tuple[str, object]]:
     """Each setting that switches a part off, picks another way to do it, or waives an input."""
     chosen, found = options.as_dict(), list[tuple[str, object]]()
     for name, declared in options.declared().items():
-        others = (False,) if declared.default is True else declared.metadata["choices"]
+        others = (False,) if declared.default is True else choices(declared)
         found += [(name, value) for value in others]
     found += method.without.values()
     return [(name, value) for name, value in dict.fromkeys(found) if chosen[name] != value]

@@ -19,7 +19,6 @@ from oncowalk.ranking.numerics.adjacency import adjacency
 from oncowalk.ranking.options import option
 
 
-@dataclass(frozen=True)
 class GoNoiseOptions(ProtocolOptions):
     max_ratio: int = option(50, "add up to this many false seeds for each true one", low=0)
     folds: int = option(5, "the folds of the cross-validation", low=2, high=100)

@@ -1,7 +1,6 @@
 """The P-score of Nie & Yu as Weight of expression, λ, runs from 0 to 1."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from oncowalk.ranking.methods import noise_tolerant
 from oncowalk.ranking.options import Options, option
 
 
-@dataclass(frozen=True)
 class LambdaOptions(SplitOptions):
     intervals: int = option(10, "the equal steps from λ = 0 to λ = 1", low=1, high=1000)
 

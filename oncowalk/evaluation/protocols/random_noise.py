@@ -1,7 +1,6 @@
 """How many random genes a method promotes just because they were added to the seeds (Nie & Yu)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from oncowalk.ranking.inputs import network_of
 from oncowalk.ranking.options import option
 
 
-@dataclass(frozen=True)
 class RandomNoiseOptions(TopShareOptions):
     ratios: str = option("0.5,1,2,5,10", "the random genes to add for each true seed")
     repeats: int = option(10, "the random draws of each size", low=1, high=1000)

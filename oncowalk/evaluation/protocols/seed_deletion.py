@@ -1,7 +1,6 @@
 """How much a ranking loses when seeds are deleted at random (Wei et al.)."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -17,7 +16,6 @@ from oncowalk.ranking.numerics.walks import blocks
 from oncowalk.ranking.options import option
 
 
-@dataclass(frozen=True)
 class SeedDeletionOptions(CurveOptions):
     deleted: str = option("10,30,50", "the per cent of the seeds to delete")
     repeats: int = option(10, "the random deletions of each size", low=1, high=1000)

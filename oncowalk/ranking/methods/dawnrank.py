@@ -1,7 +1,6 @@
 """DawnRank: a PageRank of each tumour's change in expression, then a vote among the tumours."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +25,6 @@ from oncowalk.ranking.options import Options, option
 from oncowalk.ranking.tumors import altered_tumors, counterparts, expression_of
 
 
-@dataclass(frozen=True)
 class DawnRankOptions(Options):
     mu: float = option(3.0, "the in-degree at which network and expression count alike", low=0.01)
     penalty: float = option(

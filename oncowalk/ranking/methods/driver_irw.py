@@ -1,7 +1,7 @@
 """Driver_IRW: a walk that favours well-connected genes and restarts at central seeds."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,12 +16,9 @@ from oncowalk.ranking.numerics.walks import blocks, restart_walk
 from oncowalk.ranking.options import Options, option
 
 
-@dataclass(frozen=True)
 class DriverIrwOptions(Options):
-    steps: str = option(
-        "degree",
-        "step to a neighbour in proportion to its out-degree, or to all alike",
-        choices=("degree", "uniform"),
+    steps: Literal["degree", "uniform"] = option(
+        "degree", "step to a neighbour in proportion to its out-degree, or to all alike"
     )
     seeds: bool = option(True, "restart at the seeds; otherwise at every gene alike")
     alpha: float = option(0.85, "the share of steps that follow an edge", low=0, high=1)

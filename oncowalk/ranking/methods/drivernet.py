@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +18,6 @@ from oncowalk.ranking.options import Options, option
 from oncowalk.ranking.tumors import altered_tumors, expression_of
 
 
-@dataclass(frozen=True)
 class DriverNetOptions(Options):
     deviations: float = option(
         2.0, "how many standard deviations from a gene's mean make an outlier", low=0.1

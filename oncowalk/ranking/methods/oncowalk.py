@@ -7,7 +7,6 @@ model.
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -27,7 +26,6 @@ DECIMALS = 9
 """Scores are rounded, so that genes which differ only by rounding error tie."""
 
 
-@dataclass(frozen=True)
 class OncowalkOptions(Options):
     prior: bool = option(True, "use seeds, network, GO and coexpression; false leaves selection")
     seeds: bool = option(True, "use the seeds")

@@ -1,7 +1,6 @@
 """The plain random walk with restart from the seeds."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from oncowalk.model import InputKind, Inputs, Names, Ranking
 from oncowalk.ranking.inputs import network_of, seed_blocks
@@ -12,7 +11,6 @@ from oncowalk.ranking.numerics.walks import restart_walk
 from oncowalk.ranking.options import Options, option
 
 
-@dataclass(frozen=True)
 class RwrOptions(Options):
     restart: float = option(0.7, "the chance of returning to the seeds", low=0.01, high=1)
     max_steps: int = option(5000, "give up after this many steps", low=1)

@@ -1,7 +1,6 @@
 """uKIN: a walk from the altered genes, guided towards the neighbourhood of the seeds."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -20,7 +19,6 @@ FLOOR = 1e-5
 _RESIDUAL = 1e-11
 
 
-@dataclass(frozen=True)
 class UkinOptions(Options):
     restart: float = option(0.5, "the chance of returning to the altered genes", low=0.01, high=1)
     max_steps: int = option(5000, "give up after this many steps", low=1)

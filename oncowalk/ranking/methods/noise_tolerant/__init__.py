@@ -6,7 +6,7 @@ seeds' GO set, averaged over data sets. Genes are ordered by S = (1 − λ)·S_N
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,7 +36,6 @@ from oncowalk.ranking.numerics.hypergeometric import log_tail
 from oncowalk.ranking.options import option
 
 
-@dataclass(frozen=True)
 class NoiseTolerantOptions(GoSetOptions):
     lambda_: float = option(0.2, "the weight of expression against topology", low=0, high=1)
     damping: float = option(Schedule.damping, "affinity propagation's damping", low=0.5, high=0.99)

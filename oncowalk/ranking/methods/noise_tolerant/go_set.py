@@ -34,7 +34,6 @@ EVIDENCE_CODES = frozenset(
 )
 
 
-@dataclass(frozen=True)
 class GoSetOptions(Options):
     top_terms: int = option(50, "the terms taken by each enrichment statistic", low=0)
     max_term_genes: int = option(MAX_TERM_GENES, "test only terms of at most this size", low=1)
