@@ -9,7 +9,7 @@ from functools import partial
 
 from benchmarks.timing import best_time, print_table
 from oncowalk import Workspace
-from oncowalk.queries.library import saved_questions
+from oncowalk.queries.adhoc.library import saved_questions
 
 _LARGEST = """
 MATCH (c:Cohort) WHERE EXISTS { (:Run {cohort: c.name}) }

@@ -5,7 +5,7 @@ from hypothesis.extra.numpy import arrays
 
 from oncowalk.model import Alterations, Expression, Network, Ranking, Samples, names
 from oncowalk.model.arrays import vocabulary
-from oncowalk.queries.packing import pack, rebuilt, unpack
+from oncowalk.queries.store.packing import pack, rebuilt, unpack
 
 GENES = st.sampled_from("ABCDEF")
 PAIRS = st.lists(st.tuples(GENES, GENES), min_size=1)

@@ -55,7 +55,7 @@ def query(
     ] = False,
 ) -> None:
     """Ask the graph a question, in Cypher or by a saved query's name."""
-    from oncowalk.queries.parameters import CommandText
+    from oncowalk.queries.adhoc.parameters import CommandText
     from oncowalk.report.tables import require_writable, write_table, write_text
     from oncowalk.workspace.api.querying import TIMEOUT
 
@@ -116,7 +116,7 @@ def _without_meter(answer: "Answer") -> Iterator["pd.DataFrame"]:
 
 
 def _show(answer: "Answer", to_the_end: bool) -> None:
-    from oncowalk.queries.values import brief
+    from oncowalk.queries.adhoc.values import brief
     from oncowalk.report.cells import text_of
 
     def cell(value: object) -> object:

@@ -7,8 +7,8 @@ import numpy as np
 
 from oncowalk.model import Names, Network, names, positions
 from oncowalk.model.arrays import in_use
-from oncowalk.queries.connection import Connection
-from oncowalk.queries.sources import Source
+from oncowalk.queries.store.connection import Connection
+from oncowalk.queries.store.sources import Source
 
 
 def extract_network(

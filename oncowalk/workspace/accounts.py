@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from oncowalk.model import Account, Naming
-from oncowalk.queries.sources import Source
+from oncowalk.queries.store.sources import Source
 
 Outcome = Literal["loaded", "replaced", "unchanged"]
 LISTED_OUTCOMES = ("renamed", "ambiguous", "unknown")

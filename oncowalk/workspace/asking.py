@@ -8,12 +8,18 @@ import pandas as pd
 
 from oncowalk.errors import InputError
 from oncowalk.model import InputKind
-from oncowalk.queries.adhoc import Limits, Outcome, run_cypher
-from oncowalk.queries.connection import Connection
-from oncowalk.queries.database import Database
-from oncowalk.queries.library import Question
-from oncowalk.queries.parameters import NAME_KINDS, CommandText, Parameter, defaults_of, values_for
-from oncowalk.queries.runs import Run
+from oncowalk.queries.adhoc.execution import Limits, Outcome, run_cypher
+from oncowalk.queries.adhoc.library import Question
+from oncowalk.queries.adhoc.parameters import (
+    NAME_KINDS,
+    CommandText,
+    Parameter,
+    defaults_of,
+    values_for,
+)
+from oncowalk.queries.store.connection import Connection
+from oncowalk.queries.store.database import Database
+from oncowalk.queries.store.runs import Run
 from oncowalk.workspace import lookup
 from oncowalk.workspace.holdings import Holdings, folded, listing
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from urllib.parse import quote, urlencode, urlsplit
 
 from oncowalk.errors import InputError, ServerError
-from oncowalk.queries.connection import Connection
-from oncowalk.queries.runs import Run
 from oncowalk.queries.statements import statement
+from oncowalk.queries.store.connection import Connection
+from oncowalk.queries.store.runs import Run
 from oncowalk.workspace.holdings import Holdings
 from oncowalk.workspace.hosting import ServerStatus
 from oncowalk.workspace.lookup import run_labelled, staleness, stored_run

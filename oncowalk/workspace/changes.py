@@ -14,10 +14,10 @@ from oncowalk.errors import InputError
 from oncowalk.loader.identity import Resolver
 from oncowalk.loader.loads import Load
 from oncowalk.model import Alterations, InputKind, Network
-from oncowalk.queries.database import changing
-from oncowalk.queries.locking import Writer
-from oncowalk.queries.runs import Run
-from oncowalk.queries.sources import Source, read_as_typed, switch
+from oncowalk.queries.store.database import changing
+from oncowalk.queries.store.lock import Writer
+from oncowalk.queries.store.runs import Run
+from oncowalk.queries.store.sources import Source, read_as_typed, switch
 from oncowalk.workspace.accounts import ChangeResult, LoadResult, account_lines, naming_line
 from oncowalk.workspace.correlating import correlate
 from oncowalk.workspace.holdings import (

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from oncowalk.model import InputKind, Network
-from oncowalk.queries.sources import Source
+from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.holdings import fingerprint
 from oncowalk.workspace.pending import Pending
 from oncowalk.workspace.staging import draft

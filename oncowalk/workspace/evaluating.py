@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from oncowalk.errors import MissingDataError
 from oncowalk.evaluation import Evaluation, Trial, protocol_named
-from oncowalk.queries.database import Database
+from oncowalk.queries.store.database import Database
 from oncowalk.workspace.benchmarks import BenchmarkFile
 from oncowalk.workspace.extracting import Extractor
 from oncowalk.workspace.holdings import Holdings

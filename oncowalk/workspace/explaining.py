@@ -5,7 +5,7 @@ import pandas as pd
 from oncowalk.model import InputKind, names
 from oncowalk.model.alterations import assayed_patients
 from oncowalk.queries.extraction import extract_seeds
-from oncowalk.queries.runs import read_table
+from oncowalk.queries.store.runs import read_table
 from oncowalk.ranking import DEFAULT_METHOD
 from oncowalk.ranking.driver_model.influence import Influence, influences
 from oncowalk.workspace.explanation import Explanation

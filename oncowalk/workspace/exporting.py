@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from oncowalk.model import Coexpression, InputKind, Names, Network, positions
-from oncowalk.queries.database import Database
 from oncowalk.queries.extraction import extract_seeds
-from oncowalk.queries.runs import Run, read_table
+from oncowalk.queries.store.database import Database
+from oncowalk.queries.store.runs import Run, read_table
 from oncowalk.report.graphml import Graph
 from oncowalk.workspace.extracting import Extractor
 from oncowalk.workspace.holdings import Holdings, listing

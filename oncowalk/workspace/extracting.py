@@ -19,9 +19,9 @@ from oncowalk.model import (
     Network,
     positions,
 )
-from oncowalk.queries.database import Database
 from oncowalk.queries.extraction import extract_network, extract_seeds
-from oncowalk.queries.sources import Source
+from oncowalk.queries.store.database import Database
+from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.holdings import Holdings, listing
 from oncowalk.workspace.memo import StoredMemo
 from oncowalk.workspace.planning import Plan, Subtype

@@ -23,9 +23,15 @@ from oncowalk.model import (
     Ontology,
     Subtypes,
 )
-from oncowalk.queries.connection import Connection
-from oncowalk.queries.runs import Run, list_runs
-from oncowalk.queries.sources import Source, known_patients, list_sources, read_manifest, read_value
+from oncowalk.queries.store.connection import Connection
+from oncowalk.queries.store.runs import Run, list_runs
+from oncowalk.queries.store.sources import (
+    Source,
+    known_patients,
+    list_sources,
+    read_manifest,
+    read_value,
+)
 from oncowalk.workspace.labels import slug
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ import platformdirs
 
 from oncowalk.errors import InputError, ServerError
 from oncowalk.model import Address, Progress
-from oncowalk.queries.connection import Connection
-from oncowalk.queries.database import Database
-from oncowalk.queries.schema import read_marker
+from oncowalk.queries.store.connection import Connection
+from oncowalk.queries.store.database import Database
+from oncowalk.queries.store.marker import read_marker
 from oncowalk.server import backups
 from oncowalk.server.managed import ManagedServer
 

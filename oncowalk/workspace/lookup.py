@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from oncowalk.errors import MissingDataError
 from oncowalk.model import names
-from oncowalk.queries.runs import Run
+from oncowalk.queries.store.runs import Run
 from oncowalk.workspace.holdings import Holdings, folded, listing
 from oncowalk.workspace.labels import slug
 

@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import TypeVar
 
 from oncowalk.model import Clusters, Floats, InputKind, Memo, Network
-from oncowalk.queries.database import Database, changing
-from oncowalk.queries.sources import Source, list_sources, read_value, switch
+from oncowalk.queries.store.database import Database, changing
+from oncowalk.queries.store.sources import Source, list_sources, read_value, switch
 from oncowalk.workspace.holdings import fingerprint, listing
 from oncowalk.workspace.planning import Plan
 from oncowalk.workspace.staging import draft, stage

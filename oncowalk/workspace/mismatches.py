@@ -6,7 +6,7 @@ These are not errors, since a later load may mend them; a ranking refuses such i
 from collections.abc import Iterator
 
 from oncowalk.model import InputKind
-from oncowalk.queries.sources import Source
+from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.holdings import listing, share_enough
 from oncowalk.workspace.pending import Pending
 

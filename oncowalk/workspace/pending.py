@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from oncowalk.model import InputKind, Naming
-from oncowalk.queries.locking import Writer
-from oncowalk.queries.sources import Manifest, Source
+from oncowalk.queries.store.lock import Writer
+from oncowalk.queries.store.sources import Manifest, Source
 from oncowalk.workspace.holdings import Holdings
 from oncowalk.workspace.staging import stage
 

@@ -7,7 +7,7 @@ from typing import Any
 from oncowalk import __version__
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import InputKind, Names, Subtypes
-from oncowalk.queries.sources import Source
+from oncowalk.queries.store.sources import Source
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options
 from oncowalk.workspace.holdings import Holdings, fingerprint, folded, listing, pick, share_enough

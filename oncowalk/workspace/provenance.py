@@ -4,8 +4,8 @@ from functools import cache
 
 from oncowalk.errors import MissingDataError
 from oncowalk.model import Alterations, InputKind, Network
-from oncowalk.queries.runs import Run, read_table
-from oncowalk.queries.sources import Source
+from oncowalk.queries.store.runs import Run, read_table
+from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.extracting import Extractor
 from oncowalk.workspace.holdings import Holdings, share_enough
 from oncowalk.workspace.planning import Planner, Selection, Subtype

@@ -7,8 +7,8 @@ import pandas as pd
 
 from oncowalk.errors import ConvergenceError, InputError, MissingDataError, ResourceError
 from oncowalk.model import PatientScores, Ranking
-from oncowalk.queries.database import Database, changing
-from oncowalk.queries.runs import Run, read_table, write_run
+from oncowalk.queries.store.database import Database, changing
+from oncowalk.queries.store.runs import Run, read_table, write_run
 from oncowalk.ranking import METHOD_NAMES
 from oncowalk.workspace.extracting import Extractor
 from oncowalk.workspace.holdings import Holdings, folded

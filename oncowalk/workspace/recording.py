@@ -8,8 +8,8 @@ import pandas as pd
 from oncowalk import __version__
 from oncowalk.model import Inputs, Ranking, names
 from oncowalk.model.alterations import assayed_patients
-from oncowalk.queries.runs import Run
-from oncowalk.queries.sources import Source
+from oncowalk.queries.store.runs import Run
+from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.planning import Plan
 from oncowalk.workspace.staging import now
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oncowalk.errors import InputError, MissingDataError
-from oncowalk.queries.runs import Run
-from oncowalk.queries.sources import Source
+from oncowalk.queries.store.runs import Run
+from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.accounts import content
 from oncowalk.workspace.holdings import (
     SHARED_KINDS,

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from oncowalk.model import Naming, Samples, names
-from oncowalk.queries.edges import EdgeWriter
-from oncowalk.queries.locking import Writer
-from oncowalk.queries.packing import write_packed
-from oncowalk.queries.sources import Manifest, Source, create_source, next_id
+from oncowalk.queries.store.edges import EdgeWriter
+from oncowalk.queries.store.lock import Writer
+from oncowalk.queries.store.packing import write_packed
+from oncowalk.queries.store.sources import Manifest, Source, create_source, next_id
 
 _NONE = names([])
 _NO_SAMPLES = Samples(_NONE, _NONE, np.zeros(0, dtype=bool))

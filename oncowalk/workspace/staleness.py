@@ -3,7 +3,7 @@
 import json
 
 from oncowalk.errors import InputError, MissingDataError
-from oncowalk.queries.runs import Run
+from oncowalk.queries.store.runs import Run
 from oncowalk.ranking import method_named
 from oncowalk.workspace.holdings import Holdings
 from oncowalk.workspace.pending import Pending

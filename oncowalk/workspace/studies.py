@@ -7,8 +7,8 @@ from oncowalk.errors import InputError
 from oncowalk.loader.loads import Load
 from oncowalk.loader.study import RankEntry, Study
 from oncowalk.model import InputKind
-from oncowalk.queries.database import Database
-from oncowalk.queries.sources import Source
+from oncowalk.queries.store.database import Database
+from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.accounts import ChangeResult
 from oncowalk.workspace.changes import Change, is_namesake, named
 from oncowalk.workspace.holdings import Holdings

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from oncowalk import Workspace
 from oncowalk.errors import InputError
-from oncowalk.queries.library import saved_questions
-from oncowalk.queries.parameters import CommandText, declared_in, values_for
+from oncowalk.queries.adhoc.library import saved_questions
+from oncowalk.queries.adhoc.parameters import CommandText, declared_in, values_for
 
 DECLARED = declared_in("// $gene (gene): a symbol\n// $top (top = 5): how many\nRETURN 1")
 

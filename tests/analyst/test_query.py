@@ -14,7 +14,7 @@ import pandas as pd
 import pytest
 
 from oncowalk.errors import BusyError, InputError, MissingDataError, QueryError
-from oncowalk.queries.parameters import CommandText
+from oncowalk.queries.adhoc.parameters import CommandText
 from tests.servers import Cli, cypher, variables_for
 from tests.toy import PATIENTS, Toy, snapshot
 

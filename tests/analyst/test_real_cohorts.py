@@ -12,7 +12,7 @@ import pytest
 from scipy import stats
 
 from oncowalk.errors import MissingDataError
-from oncowalk.queries.library import saved_questions
+from oncowalk.queries.adhoc.library import saved_questions
 from tests.analyst.plain_files import PlainFiles
 from tests.real_workspace import COHORTS, load_real_cohorts
 from tests.servers import cypher

@@ -8,8 +8,8 @@ import pytest
 import oncowalk.queries
 from oncowalk import Workspace
 from oncowalk.errors import ResourceError
-from oncowalk.queries.schema import FORMAT
 from oncowalk.queries.statements import statements_in
+from oncowalk.queries.store.marker import FORMAT
 from oncowalk.server.managed import ManagedServer
 from tests.servers import Cli, cypher, free_port, variables_for, wipe
 from tests.toy import snapshot

@@ -7,7 +7,7 @@ from types import TracebackType
 from typing import Self
 
 from oncowalk.model import Address, Progress, no_progress
-from oncowalk.queries.database import Database
+from oncowalk.queries.store.database import Database
 from oncowalk.workspace.hosting import Host
 
 File = str | os.PathLike[str]

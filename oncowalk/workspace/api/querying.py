@@ -49,8 +49,8 @@ class Querying(Hosted):
         timeout: float | None = TIMEOUT,
     ) -> "Answer":
         """As ``query``, for a large result: iterate to run it, 10,000 rows to a DataFrame."""
-        from oncowalk.queries.adhoc import Limits
-        from oncowalk.queries.library import question_for
+        from oncowalk.queries.adhoc.execution import Limits
+        from oncowalk.queries.adhoc.library import question_for
         from oncowalk.workspace.asking import Answer, Binding
 
         limits = Limits(write, timeout or 0)
@@ -61,7 +61,7 @@ class Querying(Hosted):
     @staticmethod
     def saved_queries() -> pd.DataFrame:
         """A row for each saved query: its name, what it answers, and its parameters."""
-        from oncowalk.queries.library import saved_questions
+        from oncowalk.queries.adhoc.library import saved_questions
 
         rows = [
             (name, question.summary, " ".join(it.usage for it in question.parameters))
@@ -71,8 +71,8 @@ class Querying(Hosted):
 
     def saved_cypher(self, name: str, parameters: Mapping[str, object] | None = None) -> str:
         """A saved query's file; given parameters, Cypher that runs as it is in any client."""
-        from oncowalk.queries.library import question_for
-        from oncowalk.queries.parameters import with_literals
+        from oncowalk.queries.adhoc.library import question_for
+        from oncowalk.queries.adhoc.parameters import with_literals
         from oncowalk.workspace.asking import Binding
 
         question = question_for(name)

@@ -10,9 +10,9 @@ import pandas as pd
 
 from oncowalk import __version__
 from oncowalk.model import Alterations, InputKind, Names, Network, names, positions
-from oncowalk.queries.database import Database
 from oncowalk.queries.extraction import extract_seeds
-from oncowalk.queries.runs import Run, read_table
+from oncowalk.queries.store.database import Database
+from oncowalk.queries.store.runs import Run, read_table
 from oncowalk.ranking import method_named
 from oncowalk.report.content import CohortReport, InputFile, Interactions, Report, StoredRanking
 from oncowalk.workspace.accounts import content

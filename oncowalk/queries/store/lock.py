@@ -11,7 +11,7 @@ from neo4j.exceptions import Neo4jError
 
 from oncowalk.errors import BusyError, ServerError
 from oncowalk.model import Progress
-from oncowalk.queries.connection import Connection, Transaction
+from oncowalk.queries.store.connection import Connection, Transaction
 
 
 class Writer:

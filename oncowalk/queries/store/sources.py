@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from oncowalk.model import Names, Samples
 from oncowalk.model.samples import patients_by_sample
-from oncowalk.queries.connection import Connection
-from oncowalk.queries.locking import Writer
-from oncowalk.queries.packing import pack, read_packed, rebuilt, write_parts
+from oncowalk.queries.store.connection import Connection
+from oncowalk.queries.store.lock import Writer
+from oncowalk.queries.store.packing import pack, read_packed, rebuilt, write_parts
 
 T = TypeVar("T")
 

@@ -12,8 +12,8 @@ import numpy as np
 import pyarrow as pa
 
 from oncowalk.errors import ServerError
-from oncowalk.queries.connection import Connection, Transaction
-from oncowalk.queries.locking import Writer
+from oncowalk.queries.store.connection import Connection, Transaction
+from oncowalk.queries.store.lock import Writer
 
 T = TypeVar("T")
 _PART_BYTES = 2 << 20

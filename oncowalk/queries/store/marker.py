@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from neo4j.exceptions import Neo4jError
 
 from oncowalk.errors import ServerError
-from oncowalk.queries.connection import Connection
 from oncowalk.queries.statements import statements_in
+from oncowalk.queries.store.connection import Connection
 
 FORMAT = 1
 """Raise this, and add a tested migration, whenever the graph or a packed value changes shape."""

@@ -14,8 +14,8 @@ import pandas as pd
 from neo4j.exceptions import Neo4jError
 
 from oncowalk.errors import InputError, QueryError
-from oncowalk.queries.connection import Connection
-from oncowalk.queries.values import frame_of
+from oncowalk.queries.adhoc.values import frame_of
+from oncowalk.queries.store.connection import Connection
 
 _FETCH = 2000
 _LONGEST_TIMEOUT = 1e9

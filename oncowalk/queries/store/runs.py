@@ -8,11 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oncowalk.model import Ranking
-from oncowalk.queries.connection import Connection, Transaction
-from oncowalk.queries.edges import listed
-from oncowalk.queries.locking import Writer
-from oncowalk.queries.packing import pack, read_packed, write_parts
-from oncowalk.queries.sources import from_properties
+from oncowalk.queries.store.connection import Connection, Transaction
+from oncowalk.queries.store.edges import listed
+from oncowalk.queries.store.lock import Writer
+from oncowalk.queries.store.packing import pack, read_packed, write_parts
+from oncowalk.queries.store.sources import from_properties
 
 _ALL_PARTS = 1_000_000
 _TOP_GENES = 1000

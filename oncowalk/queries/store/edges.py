@@ -22,8 +22,8 @@ from oncowalk.model import (
     names,
 )
 from oncowalk.model.arrays import in_use
-from oncowalk.queries.locking import Writer
-from oncowalk.queries.sources import Source
+from oncowalk.queries.store.lock import Writer
+from oncowalk.queries.store.sources import Source
 
 # A transaction holds about 1 KB of heap for each new edge.
 _BATCH = 50_000

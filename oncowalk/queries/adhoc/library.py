@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oncowalk.errors import InputError
-from oncowalk.queries.parameters import Parameter, declared_in
+from oncowalk.queries.adhoc.parameters import Parameter, declared_in
 
-_FOLDER = Path(__file__).with_name("saved")
+_FOLDER = Path(__file__).parents[1] / "saved"
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oncowalk.model import GeneCatalog, GeneFeatures, InputKind, Names, Ontology, Subtypes, names
-from oncowalk.queries.edges import listed, sample_keys
-from oncowalk.queries.locking import Writer
-from oncowalk.queries.packing import delete_packed
-from oncowalk.queries.runs import delete_run, list_runs
-from oncowalk.queries.sources import (
+from oncowalk.queries.statements import statements_in
+from oncowalk.queries.store.edges import listed, sample_keys
+from oncowalk.queries.store.lock import Writer
+from oncowalk.queries.store.packing import delete_packed
+from oncowalk.queries.store.runs import delete_run, list_runs
+from oncowalk.queries.store.sources import (
     Source,
     known_patients,
     list_sources,
@@ -24,7 +25,6 @@ from oncowalk.queries.sources import (
     read_manifest,
     read_value,
 )
-from oncowalk.queries.statements import statements_in
 
 _BATCH = 20_000
 _CATALOG_PROPERTIES = ("name", "hgnc_id", "entrez_id", "ensembl_id", "location")

@@ -9,10 +9,10 @@ from contextlib import contextmanager, suppress
 
 from oncowalk.errors import BusyError, OncowalkError, ServerError
 from oncowalk.model import Progress
-from oncowalk.queries.connection import Connection
-from oncowalk.queries.locking import Writer, locked
-from oncowalk.queries.schema import ensure_marker
-from oncowalk.queries.settling import settle
+from oncowalk.queries.store.connection import Connection
+from oncowalk.queries.store.lock import Writer, locked
+from oncowalk.queries.store.marker import ensure_marker
+from oncowalk.queries.store.settle import settle
 
 
 class Database:

@@ -1,0 +1,1 @@
+"""Users' own Cypher and the saved queries: parameters in, plain values out."""

@@ -1,0 +1,1 @@
+"""How a workspace is kept in Neo4j: connection, lock, sources, edges, runs and migrations."""
