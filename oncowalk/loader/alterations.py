@@ -3,7 +3,6 @@
 import string
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +22,7 @@ from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import MISSING, NO_GENE, Column, flags, listed, shared
 from oncowalk.loader.table.matrices import SYMBOL_COLUMNS, Cells, Matrix
+from oncowalk.loader.table.origin import Data, origin_of
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.loader.variant_classes import kind_of
@@ -52,15 +52,46 @@ class _Calls:
 
 
 def read_alterations(
-    path: Path,
+    path: Data,
     *,
-    panel: Path | None = None,
-    samples: Path | None = None,
+    panel: Data | None = None,
+    samples: Data | None = None,
     pass_only: bool = False,
     primary_only: bool = False,
     format: str | None = None,
 ) -> Loaded[Alterations]:
-    """Read calls. ``panel`` lists the genes assayed; ``samples`` is a sheet that gives patients."""
+    """Variants, copy-number calls or a 0/1 matrix; a cohort's files add up.
+
+    Parameters
+    ----------
+    path : Data
+        A MAF or another table of variants, thresholded copy number (-2 to 2), or a 0/1 matrix.
+    panel : Data, optional
+        The genes that a targeted panel covers.
+    samples : Data, optional
+        A sample sheet with the columns sample, tissue and patient.
+    pass_only : bool
+        Keep only calls whose FILTER is PASS.
+    primary_only : bool
+        Leave out metastases and recurrences.
+    format : str, optional
+        Override the format that is detected: maf, copy-number, matrix or matrix-by-sample.
+
+    Returns
+    -------
+    Loaded[Alterations]
+        The somatic calls, silent ones included, and every tumour assayed.
+
+    Examples
+    --------
+    >>> variants = [
+    ...     ("gene", "sample", "effect"),
+    ...     ("TP53", "S1", "Missense_Mutation"),
+    ...     ("TTN", "S2", "Silent"),
+    ... ]
+    >>> read_alterations(variants).value.altered_genes.tolist()
+    ['TP53']
+    """
     stream, format = Stream(path), choice("format", format, FORMATS)
     if matrix := Matrix.of_r_data(stream):
         calls = _matrix(matrix, format)
@@ -69,7 +100,7 @@ def read_alterations(
         variants = format == "maf" or (not format and _lists_variants(table))
         calls = _variants(table, pass_only) if variants else _matrix(Matrix.of_table(table), format)
     tally = calls.tally
-    limits.GENES.check(len(calls.gene.values), path)
+    limits.GENES.check(len(calls.gene.values), stream.origin)
     tally.drop(calls.gene.among(_NO_GENE), "without a gene")
     tumors, sample = _tumors(calls, samples, primary_only)
     kept, change = tally.kept, calls.change.take(tally.kept)
@@ -89,7 +120,7 @@ def read_alterations(
     )
     tally.notes.append(f"{len(tumors):,} tumours of {len(value.patients[0]):,} patients.")
     if panel is not None:
-        value = _on_panel(value, read_gene_list(panel).value.genes, tally)
+        value = _on_panel(value, read_gene_list(origin_of(panel, "panel")).value.genes, tally)
     return Loaded(value, tally.account())
 
 
@@ -183,7 +214,7 @@ def _matrix(matrix: Matrix, format: str | None) -> _Calls:
     return _Calls("matrix", gene, sample, kind, no_change, tally)
 
 
-def _tumors(calls: _Calls, sheet: Path | None, primary_only: bool) -> tuple[Samples, Index]:
+def _tumors(calls: _Calls, sheet: Data | None, primary_only: bool) -> tuple[Samples, Index]:
     """The tumours assayed, with or without a call, and each call's position among them."""
     tally, typed = calls.tally, calls.sample.values
     samples = identify_all(typed, tally.stream)

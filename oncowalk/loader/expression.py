@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from oncowalk.loader.scales import SCALES, detect_scale, sampled, to_log
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import NO_GENE, Column, listed
 from oncowalk.loader.table.matrices import Matrix, Values
+from oncowalk.loader.table.origin import Data, origin_of
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import Expression, Flags, Loaded, Names, Samples, names
@@ -49,18 +49,43 @@ class _File:
 
 
 def read_expression(
-    path: Path,
+    path: Data,
     *,
-    normal: Path | None = None,
-    samples: Path | None = None,
-    platform: Path | None = None,
+    normal: Data | None = None,
+    samples: Data | None = None,
+    platform: Data | None = None,
     scale: str | None = None,
     format: str | None = None,
 ) -> Loaded[Expression]:
-    """Read a matrix onto a log scale.
+    """A genes × samples matrix. With tumours and normals, coexpression follows.
 
-    Normals are those in the file ``normal``, or those that the sheet ``samples``, the barcodes or
-    GEO's descriptions mark. ``platform`` maps probes to genes.
+    Parameters
+    ----------
+    path : Data
+        The matrix. Barcodes, GEO's descriptions or the column names may mark its normals.
+    normal : Data, optional
+        A second matrix, of normals.
+    samples : Data, optional
+        A sample sheet with the columns sample, tissue and perhaps patient.
+    platform : Data, optional
+        GEO's probe table, or any table of probe ids and genes.
+    scale : str, optional
+        Override the scale that is detected: log, linear or counts.
+    format : str, optional
+        Override the format that is detected: matrix, matrix-by-sample, gct, soft or series-matrix.
+
+    Returns
+    -------
+    Loaded[Expression]
+        Log values as they are, linear ones as log2(x + 1), and counts as log2(CPM + 1).
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> matrix = pd.DataFrame({"tumor_1": [7, 63], "normal_1": [3, 1]}, index=["TP53", "MYC"])
+    >>> expression = read_expression(matrix, scale="linear").value
+    >>> expression.values.tolist(), expression.samples.normal.tolist()
+    ([[3.0, 2.0], [6.0, 1.0]], [False, True])
     """
     if normal is not None and samples is not None:
         raise InputError("--normal and --samples both say which samples are normal. Give one.")
@@ -69,13 +94,14 @@ def read_expression(
     if scale is None:
         _check_not_calls(file)
     if normal is not None:
-        file = _with_normals(file, _read(Stream(normal), platform, format), scale)
+        file = _with_normals(file, _read(Stream(normal, "normal"), platform, format), scale)
     tally, who, values = file.tally, file.samples, file.values
     if samples is not None:
-        who, on_sheet = with_sheet(who, samples)
+        sheet = origin_of(samples, "samples")
+        who, on_sheet = with_sheet(who, sheet)
         if not on_sheet.all():
             missing = listed(who.id[~on_sheet], 3)
-            tally.warnings.append(f"Samples that {samples.name} lacks were left out: {missing}.")
+            tally.warnings.append(f"Samples that {sheet.name} lacks were left out: {missing}.")
             who, values = who.take(on_sheet), np.ascontiguousarray(values[:, on_sheet])
     tally.drop(Column.of(file.genes).among(_SUMMARY_ROWS), "of unassigned reads")
     tally.drop(_empty_rows(values), "with no values")
@@ -85,7 +111,7 @@ def read_expression(
     return Loaded(Expression(file.genes[tally.kept], numbered(who), values), tally.account())
 
 
-def _read(stream: Stream, platform: Path | None, format: str | None) -> _File:
+def _read(stream: Stream, platform: Data | None, format: str | None) -> _File:
     table, matrix = None, Matrix.of_r_data(stream)
     if matrix is None:
         table = Table.open(stream)
@@ -110,7 +136,8 @@ def _read(stream: Stream, platform: Path | None, format: str | None) -> _File:
             f"The rows are probes such as {rows[0]!r}, which match no gene."
             " Give the array's table with --platform."
         )
-    reason = "of probes without one gene" if platform or format == "soft" else "without a gene"
+    by_probe = platform is not None or format == "soft"
+    reason = "of probes without one gene" if by_probe else "without a gene"
     tally.drop(Column.of(rows).among(NO_GENE), reason)
     return _File(rows, samples, values, tally)
 
@@ -121,7 +148,7 @@ def _recognize_gct(table: Table) -> str | None:
     )
 
 
-def _matrix(table: Table, format: str | None, platform: Path | None) -> Matrix:
+def _matrix(table: Table, format: str | None, platform: Data | None) -> Matrix:
     if format in ("soft", "series-matrix"):
         geo.check_human(table)
         if not table.rows:
@@ -135,7 +162,8 @@ def _matrix(table: Table, format: str | None, platform: Path | None) -> Matrix:
     size = table.layout.above[-1].text.split() if format == "gct" and table.layout.above else []
     if len(size) == 4 and size[3].isdecimal():  # GCT 1.3 describes samples below the header
         table = table.with_header_rows(min(1 + int(size[3]), len(table.layout.rows)))
-    return Matrix.of_table(table, table.columns[0] if platform or format == "gct" else None)
+    ids_first = platform is not None or format == "gct"
+    return Matrix.of_table(table, table.columns[0] if ids_first else None)
 
 
 def _is_probe(name: str) -> bool:
@@ -157,12 +185,12 @@ def _with_normals(tumors: _File, normals: _File, scale: str | None) -> _File:
     tally, other = tumors.tally, normals.tally.stream
     scales = {detect_scale(file.values) for file in (tumors, normals)}
     if scale is None and "log" in scales and len(scales) > 1:
-        raise other.error(f"and {tally.stream.path} are on different scales. Put both on one.")
+        raise other.error(f"and {tally.stream.origin} are on different scales. Put both on one.")
     place = {key: row for row, key in enumerate(_occurrences(normals.genes))}
     row = np.array([place.get(key, -1) for key in _occurrences(tumors.genes)], dtype=np.intp)
     if 2 * np.count_nonzero(row >= 0) < min(len(row), len(place)) or not place:
         raise other.error(
-            f"shares few genes with {tally.stream.path}: it has {listed(normals.genes, 3)}."
+            f"shares few genes with {tally.stream.origin}: it has {listed(normals.genes, 3)}."
             " Name genes the same way in both."
         )
     tally.drop(row < 0, "that the normals lack")

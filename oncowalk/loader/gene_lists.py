@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pyarrow.compute as pc
@@ -14,6 +13,7 @@ from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import NO_GENE, Column, are_numbers, listed
 from oncowalk.loader.table.layout import key, split
 from oncowalk.loader.table.matrices import ID_COLUMNS, SYMBOL_COLUMNS
+from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import GeneList, Loaded, Names
@@ -33,7 +33,7 @@ class GeneStatus:
 
 
 def read_gene_list(
-    path: Path,
+    path: Data,
     *,
     column: str | None = None,
     cancer_type: str | None = None,
@@ -41,13 +41,40 @@ def read_gene_list(
     min_score: float | None = None,
     format: str | None = None,
 ) -> Loaded[GeneList]:
-    """Read distinct genes, in the file's order."""
+    """Genes already known for this cancer; a cohort's sets add up.
+
+    Parameters
+    ----------
+    path : Data
+        A list of genes, a table, a GMT file, or the export of a cancer gene catalogue.
+    column : str, optional
+        The table's column to read.
+    cancer_type : str, optional
+        The cancer type to take from a catalogue: a TCGA code, or the catalogue's own name.
+    gene_set : str, optional
+        The set to take from a GMT file.
+    min_score : float, optional
+        Leave out genes with fewer citations (CancerMine; default 2) or a lower score (DisGeNET).
+    format : str, optional
+        Override the format that is detected: list, table, gmt, intogen, cancermine, census,
+        disgenet, oncokb or ncg.
+
+    Returns
+    -------
+    Loaded[GeneList]
+        The distinct genes, in the order given.
+
+    Examples
+    --------
+    >>> read_gene_list(["TP53", "KRAS", "TP53"]).value.genes.tolist()
+    ['TP53', 'KRAS']
+    """
     entries = _entries(Stream(path), column, cancer_type, gene_set, min_score, format)
     account = _settled(entries).account()
     return Loaded(GeneList(entries.gene.cells[entries.tally.kept]), account)
 
 
-def read_gene_status(path: Path) -> Loaded[GeneStatus]:
+def read_gene_status(path: Data) -> Loaded[GeneStatus]:
     """Read a list whole, with each gene's standing in it; "listed" where it gives none."""
     entries = _entries(Stream(path), None, None, None, None, None)
     tally = _settled(entries)
@@ -58,7 +85,7 @@ def read_gene_status(path: Path) -> Loaded[GeneStatus]:
     return Loaded(GeneStatus(genes, status), tally.account())
 
 
-def cancer_types_apply(path: Path) -> bool:
+def cancer_types_apply(path: Data) -> bool:
     """Whether ``cancer_type`` selects from this file."""
     stream = Stream(path)
     return recognize_catalog(Table.open(stream)) in _BY_CANCER
@@ -97,7 +124,7 @@ def _entries(
 
 def _settled(entries: Entries) -> Tally:
     gene, tally = entries.gene, entries.tally
-    limits.GENES.check(len(gene.values), tally.stream.path)
+    limits.GENES.check(len(gene.values), tally.stream.origin)
     tally.drop(gene.among(NO_GENE), "without a gene")
     tally.drop_repeats(Column.of(pc.ascii_upper(gene.distinct)).code.take(gene.code))
     kept = gene.take(np.flatnonzero(tally.kept)[:100]).values
@@ -118,7 +145,7 @@ def _recognize(table: Table) -> str:
     if catalog := recognize_catalog(table):
         return catalog
     linked = all(len(row) > 2 and re.match("https?:", row[1]) for row in rows)
-    if linked or ".gmt" in table.stream.path.name.lower():
+    if linked or ".gmt" in table.stream.origin.name.lower():
         return "gmt"
     if table.find(*SYMBOL_COLUMNS, *ID_COLUMNS) is not None:
         return "table"
@@ -134,7 +161,7 @@ def _plain(stream: Stream, format: str, gene: Column) -> Entries:
 def _list(table: Table) -> Entries:
     """Genes one to a line, or in a run with commas or spaces between them."""
     stream, first = table.stream, table.layout.rows[0]
-    headed = table.starts_with_heading or first == ["x"]  # R calls a lone column x
+    headed = table.has_header or first == ["x"]  # R calls a lone column x
     genes: list[str] = []
     for block in table.with_header_rows(headed).body.raw_blocks():
         lines = block.decode(errors="replace").splitlines()
@@ -149,7 +176,7 @@ def _list(table: Table) -> Entries:
                 raise table.error_at(split(line, table.layout.separator)[0], problem)
             else:
                 stream.notes.append(f"{listed([line.strip()])} was taken for a title.")
-        limits.GENES.check(len(genes), stream.path)
+        limits.GENES.check(len(genes), stream.origin)
     return _plain(stream, "list", Column.of(genes))
 
 
@@ -177,9 +204,7 @@ def _column(table: Table, name: str | None) -> Entries:
             and are_numbers(table.head(others[0]))
             and not are_numbers([table.header[others[0]]])
         )
-        table = table.with_header_rows(
-            bool(words) or table.starts_with_heading or table.header == ["", "x"]
-        )
+        table = table.with_header_rows(bool(words) or table.has_header or table.header == ["", "x"])
     elif len(table.header) == 1 and not name:
         return _list(table)
     entries = _plain(table.stream, "table", table.read([column]).text[0])

@@ -1,7 +1,6 @@
 """The HGNC table, and tables of gene features."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from oncowalk.loader.table.accounting import Tally
 from oncowalk.loader.table.columns import NO_GENE, are_numbers, listed
 from oncowalk.loader.table.layout import key
 from oncowalk.loader.table.matrices import ID_COLUMNS, SYMBOL_COLUMNS
+from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import GeneCatalog, GeneFeatures, Loaded, names
@@ -40,8 +40,25 @@ _FEATURE_COLUMNS = {
 _FEATURES = {key(s): name for name, others in _FEATURE_COLUMNS.items() for s in (name, *others)}
 
 
-def read_catalog(path: Path) -> Loaded[GeneCatalog]:
-    """Read HGNC's complete set, or a custom download with its ids and approved symbols."""
+def read_catalog(path: Data) -> Loaded[GeneCatalog]:
+    """The HGNC table, which resolves old symbols and ids in every other file.
+
+    Parameters
+    ----------
+    path : Data
+        HGNC's complete set, or a custom download with HGNC ids and approved symbols.
+
+    Returns
+    -------
+    Loaded[GeneCatalog]
+        An entry for each approved symbol; withdrawn ones are left out.
+
+    Examples
+    --------
+    >>> table = [("hgnc_id", "symbol", "prev_symbol"), ("HGNC:7133", "KMT2D", "MLL2")]
+    >>> read_catalog(table).value.previous.tolist()
+    ['MLL2']
+    """
     table = Table.open(Stream(path))
     wanted = [table.need("symbol", "Approved symbol"), table.find("status")]
     table.need("hgnc_id")
@@ -63,8 +80,25 @@ def read_catalog(path: Path) -> Loaded[GeneCatalog]:
     return Loaded(GeneCatalog(symbol.cells[tally.kept], **kept), tally.account())
 
 
-def read_features(path: Path) -> Loaded[GeneFeatures]:
-    """Read a table of genes and numbers; the columns that methods know get their usual names."""
+def read_features(path: Data) -> Loaded[GeneFeatures]:
+    """Coding lengths or mutation-rate covariates; several tables join.
+
+    Parameters
+    ----------
+    path : Data
+        A table of genes and numeric columns, such as coding_length or replication_time.
+
+    Returns
+    -------
+    Loaded[GeneFeatures]
+        The numeric columns; those that methods know get their standard names.
+
+    Examples
+    --------
+    >>> features = read_features([("gene", "cds_length"), ("TP53", 1182), ("KRAS", 570)]).value
+    >>> features.columns.tolist(), features.values.tolist()
+    (['coding_length'], [[1182.0], [570.0]])
+    """
     table = Table.open(Stream(path))
     found = table.find(*SYMBOL_COLUMNS, *ID_COLUMNS)
     label = table.columns[0] if found is None else found

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from oncowalk.loader.table import limits
 from oncowalk.loader.table.columns import NO_GENE
 from oncowalk.loader.table.layout import split
 from oncowalk.loader.table.matrices import ID_COLUMNS, SYMBOL_COLUMNS
+from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import Names, Samples, names
@@ -103,9 +103,9 @@ def one_gene(annotation: str) -> str:
     return genes.pop() if len(genes) == 1 and not annotation.startswith("--") else ""
 
 
-def genes_of_probes(probes: Names, path: Path) -> Names:
+def genes_of_probes(probes: Names, path: Data) -> Names:
     """Each probe's gene, by a GEO platform table or any table of probe ids and genes."""
-    table = Table.open(Stream(path))
+    table = Table.open(Stream(path, "platform"))
     assigned = table.find("gene_assignment")
     column = table.find(*SYMBOL_COLUMNS, "ILMN_Gene", "gene_assignment", *ID_COLUMNS)
     column = table.need("Gene Symbol") if column is None else column

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +15,7 @@ from oncowalk.loader.table.accounting import Tally
 from oncowalk.loader.table.body import CODED, RaggedRow
 from oncowalk.loader.table.columns import NO_GENE, Column, are_numbers, is_number, listed, shared
 from oncowalk.loader.table.matrices import Cells, Matrix
+from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import Floats
@@ -66,10 +66,10 @@ def recognize(table: Table) -> str:
         return "matrix"
     if table.starts_with_heading:
         return "edges"
-    triples = [row for row in rows if len(row) > 2]
+    triples = [row for row in rows[table.has_header :] if len(row) > 2]
     related = all(_RELATION.fullmatch(row[1]) for row in triples)
     targets = any(row[2] != row[2].lower() or row[2].isdigit() for row in triples)
-    return "sif" if (related and targets) or ".sif" in table.stream.path.name.lower() else "edges"
+    return "sif" if (related and targets) or ".sif" in table.stream.origin.name.lower() else "edges"
 
 
 def _is_adjacency(table: Table) -> bool:
@@ -92,7 +92,7 @@ def _spelling(name: str) -> str:
 def headed(table: Table) -> Table:
     """The table with or without a header, as its first row suggests."""
     first, *body = table.layout.rows
-    if table.starts_with_heading or table.has("tf", "target"):
+    if table.has_header or table.has("tf", "target"):
         return table
     cells = [(name, table.head(i)) for i, name in enumerate(first[:12])]
     over_numbers = any(not is_number(name) and name and are_numbers(c) for name, c in cells)
@@ -139,7 +139,7 @@ def _holds_no_genes(table: Table, first: int, second: int) -> bool:
     return not ids or (len(left) > 3 and not any(map(is_number, left)))
 
 
-def _edge_list(table: Table, info: Path | None) -> Edges:
+def _edge_list(table: Table, info: Data | None) -> Edges:
     table = headed(table)
     pair = ends(table)
     weight = table.find(*_WEIGHTS)
@@ -153,12 +153,12 @@ def _edge_list(table: Table, info: Path | None) -> Edges:
     return Edges(*shared(*rows.text), None if weight is None else rows.numbers[:, 0], tally)
 
 
-def _string(table: Table, info: Path | None) -> Edges:
+def _string(table: Table, info: Data | None) -> Edges:
     if info is None:
         raise table.stream.error(
             "names proteins by STRING id. Give STRING's protein.info file with --info."
         )
-    proteins = Table.open(Stream(info))
+    proteins = Table.open(Stream(info, "info"))
     wanted = [
         proteins.need("string_protein_id", "protein_external_id"),
         proteins.need("preferred_name"),
@@ -180,7 +180,7 @@ def _string(table: Table, info: Path | None) -> Edges:
     return Edges(source, target, rows.numbers[:, 0] / 1000, tally, symmetric=True)
 
 
-def _biogrid(table: Table, info: Path | None) -> Edges:
+def _biogrid(table: Table, info: Data | None) -> Edges:
     wanted = [table.need(f"Official Symbol Interactor {end}") for end in "AB"]
     wanted += [
         table.need(f"Organism ID Interactor {end}", f"Organism Interactor {end}") for end in "AB"
@@ -192,7 +192,7 @@ def _biogrid(table: Table, info: Path | None) -> Edges:
     return Edges(*shared(source, target), None, tally, symmetric=True)
 
 
-def _mitab(table: Table, info: Path | None) -> Edges:
+def _mitab(table: Table, info: Data | None) -> Edges:
     table = table.with_header_rows(not _MITAB_ID.match(table.header[0]))
     if len(table.header) < 15:
         raise table.stream.error("is not MITAB, which has 15 columns or more. Check --format.")
@@ -224,10 +224,10 @@ def _mitab_gene_id(cell: str) -> str:
     return id if database in ("uniprotkb", "ensembl") else ""
 
 
-def _sif(table: Table, info: Path | None) -> Edges:
+def _sif(table: Table, info: Data | None) -> Edges:
     """A line is a source, a relation and any number of targets; or a node alone."""
     separator, stream = table.layout.separator, table.stream
-    table = table.with_header_rows(table.starts_with_heading)
+    table = table.with_header_rows(table.has_header)
     if all(len(row) == 3 for row in table.rows):
         with suppress(RaggedRow):
             source, target = table.read([0, 2], required=2, limit=limits.EDGES).text
@@ -255,7 +255,7 @@ def _sif(table: Table, info: Path | None) -> Edges:
         sources.append(cells.take(start[is_target]))
         targets.append(cells.filter(is_target))
         count += len(targets[-1])
-        limits.EDGES.check(count, stream.path)
+        limits.EDGES.check(count, stream.origin)
     both = Column.from_arrow(pa.chunked_array(sources + targets, CODED).combine_chunks())
     source, target = both.at(slice(count)), both.at(slice(count, None))
     return Edges(source, target, None, Tally.of(stream, "SIF", "edges", count))
@@ -278,7 +278,7 @@ def adjacency(matrix: Matrix) -> Edges:
     return Edges(down.at(cells.row), across.at(cells.column), weight, tally)
 
 
-FORMATS: dict[str, Callable[[Table, Path | None], Edges]] = {
+FORMATS: dict[str, Callable[[Table, Data | None], Edges]] = {
     "edges": _edge_list,
     "sif": _sif,
     "string": _string,

@@ -1,7 +1,5 @@
 """Interaction networks, and differential pairs computed elsewhere."""
 
-from pathlib import Path
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,25 +12,53 @@ from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import NO_GENE, Column, flags, shared
 from oncowalk.loader.table.matrices import Matrix
+from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import Coexpression, Floats, Index, Loaded, Network
+from oncowalk.model.networks import is_differential
 
 STRING_MIN_SCORE = 0.4
 _STATISTICS = ("r_tumor", "p_tumor", "r_normal", "p_normal", "q_change")
-_SIGNIFICANT = 0.05
 
 
 def read_network(
-    path: Path,
+    path: Data,
     *,
     directed: bool = False,
     reverse: bool = False,
     format: str | None = None,
-    info: Path | None = None,
+    info: Data | None = None,
     min_score: float | None = None,
 ) -> Loaded[Network]:
-    """Read a network. ``info`` is STRING's protein.info file; ``min_score`` the least weight."""
+    """Interactions: an edge list, SIF, STRING, BioGRID, MITAB or an adjacency matrix.
+
+    Parameters
+    ----------
+    path : Data
+        The network. An edge list has two columns of genes and perhaps a weight.
+    directed : bool
+        Edges run from column 1 to column 2, or from a matrix's row to its column.
+    reverse : bool
+        Turn directed edges round.
+    format : str, optional
+        Override the format that is detected: edges, sif, string, biogrid, mitab or matrix.
+    info : Data, optional
+        STRING's protein.info, which gives the gene of each protein id.
+    min_score : float, optional
+        Leave out edges that weigh less. For STRING the default is 0.4.
+
+    Returns
+    -------
+    Loaded[Network]
+        The edges in the order given; `Network.renamed` merges repeats.
+
+    Examples
+    --------
+    >>> loaded = read_network([("TP53", "MDM2", 0.9), ("TP53", "ATM", 0.2)], min_score=0.5)
+    >>> loaded.value.genes.tolist(), loaded.account.dropped
+    (['TP53', 'MDM2'], {'scoring below 0.5': 1})
+    """
     if reverse and not directed:
         raise InputError("--reverse has no meaning for an undirected network. Add --directed.")
     edges = _edges(Stream(path), format, info)
@@ -50,8 +76,32 @@ def read_network(
     return Loaded(Network(genes.values, source, target, weight, directed), tally.account())
 
 
-def read_coexpression(path: Path, *, format: str | None = None) -> Loaded[Coexpression]:
-    """Read pairs of genes. All are differential, unless the table says which are."""
+def read_coexpression(path: Data, *, format: str | None = None) -> Loaded[Coexpression]:
+    """Differential pairs computed elsewhere.
+
+    Parameters
+    ----------
+    path : Data
+        Pairs of genes, in any network format. All are differential, unless the table has a column
+        named differential, or both p_tumor and p_normal.
+    format : str, optional
+        Override the format that is detected: edges, sif, string, biogrid, mitab or matrix.
+
+    Returns
+    -------
+    Loaded[Coexpression]
+        The pairs, with NaN for each statistic that is not given.
+
+    Examples
+    --------
+    >>> pairs = [
+    ...     ("gene1", "gene2", "p_tumor", "p_normal"),
+    ...     ("TP53", "MDM2", 0.001, 0.4),
+    ...     ("TP53", "ATM", 0.001, 0.002),
+    ... ]
+    >>> read_coexpression(pairs).value.differential.tolist()
+    [True, False]
+    """
     stream, format = Stream(path), choice("format", format, FORMATS)
     table = None if stream.r_matrix else Table.open(stream)
     if table and format in (None, "edges") and table.find("differential", *_STATISTICS) is not None:
@@ -74,13 +124,13 @@ def read_coexpression(path: Path, *, format: str | None = None) -> Loaded[Coexpr
 
 
 def _edges(
-    stream: Stream, format: str | None, info: Path | None, table: Table | None = None
+    stream: Stream, format: str | None, info: Data | None, table: Table | None = None
 ) -> Edges:
     format = choice("format", format, FORMATS)
     if matrix := Matrix.of_r_data(stream):
         return adjacency(matrix)
     table = table or Table.open(stream)
-    format = format or ("string" if info else recognize(table))
+    format = format or (recognize(table) if info is None else "string")
     return FORMATS[format](table, info)
 
 
@@ -101,14 +151,14 @@ def _pairs_with_statistics(table: Table) -> tuple[Edges, np.ndarray, Floats]:
     if found[5] is not None:
         differential = values[:, 5] > 0
     elif found[1] is not None and found[3] is not None:
-        differential = (values[:, 1] < _SIGNIFICANT) != (values[:, 3] < _SIGNIFICANT)
+        differential = is_differential(values[:, 1], values[:, 3])
     tally = Tally.of(table.stream, "table of pairs", "pairs", len(values))
     return Edges(*shared(*rows.text), None, tally), differential, values[:, :5]
 
 
 def _drop_unnamed(edges: Edges) -> None:
     genes = edges.source.distinct
-    limits.GENES.check(len(genes), edges.tally.stream.path)
+    limits.GENES.check(len(genes), edges.tally.stream.origin)
     for unusable, reason in (
         (flags(pc.is_in(genes, pa.array(NO_GENE))), "without two genes"),
         (stray_numbers(genes), "with a bare id among symbols"),

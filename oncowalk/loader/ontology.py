@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import NO_GENE, Column
+from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import Loaded, Ontology, names
@@ -33,15 +33,42 @@ class _Terms:
 
 
 def read_ontology(
-    ontology: Path, annotations: Path, *, format: str | None = None
+    ontology: Data, annotations: Data, *, format: str | None = None
 ) -> Loaded[Ontology]:
-    """Read the terms and the human annotations; ``format`` is that of the annotations."""
+    """The Gene Ontology and its annotations.
+
+    Parameters
+    ----------
+    ontology : Data
+        The terms, as OBO.
+    annotations : Data
+        The genes of each term, as GAF or NCBI's gene2go.
+    format : str, optional
+        Override the format that is detected for the annotations: gaf or gene2go.
+
+    Returns
+    -------
+    Loaded[Ontology]
+        The current terms, their is_a and part_of links, and the human annotations.
+
+    Examples
+    --------
+    >>> obo = ["[Term]", "id: GO:0006915", "name: apoptotic process"]
+    >>> gene2go = [
+    ...     ("tax_id", "GeneID", "GO_ID", "Evidence", "Qualifier"),
+    ...     (9606, 7157, "GO:0006915", "IDA", "involved_in"),
+    ... ]
+    >>> go = read_ontology(obo, gene2go).value
+    >>> go.genes.tolist(), go.term_name.tolist()
+    (['7157'], ['apoptotic process'])
+    """
     format = choice("format", format, FORMATS)
-    terms = _read_obo(Stream(ontology))
-    table = Table.open(Stream(annotations))
+    obo = Stream(ontology, "ontology")
+    terms = _read_obo(obo)
+    table = Table.open(Stream(annotations, "annotations"))
     gene2go = format == "gene2go" or (not format and table.has("tax_id", "GeneID"))
     gene, qualifier, go_id, evidence, tally = _gene2go(table) if gene2go else _gaf(table)
-    limits.GENES.check(len(gene.values), annotations)
+    limits.GENES.check(len(gene.values), table.stream.origin)
     term = go_id.each(lambda id: terms.position.get(id.upper(), _UNKNOWN), np.int32)
     tally.drop(
         qualifier.where(lambda words: re.search(r"\bNOT(\b|_)", words.upper())), "marked NOT"
@@ -51,7 +78,7 @@ def read_ontology(
     unknown = np.count_nonzero(tally.kept & (term == _UNKNOWN))
     if unknown > 0.1 * np.count_nonzero(tally.kept):
         tally.warnings.append(
-            f"{unknown:,} annotations use terms that {ontology.name} lacks."
+            f"{unknown:,} annotations use terms that {obo.origin.name} lacks."
             " Load the whole ontology (go-basic.obo), of about the same date."
         )
     tally.drop(term == _UNKNOWN, "to terms that the ontology lacks")

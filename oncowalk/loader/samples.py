@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.columns import MISSING, listed
+from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import Flags, Names, Samples, names
@@ -71,7 +71,7 @@ def is_barcode(name: str) -> bool:
 
 
 def identify_all(typed: Names, stream: Stream) -> Samples:
-    limits.SAMPLES.check(len(typed), stream.path)
+    limits.SAMPLES.check(len(typed), stream.origin)
     if garbled := [name for name in typed if "\ufffd" in name]:
         raise stream.error(f"is not UTF-8 (see {listed(garbled, 1)}). Save it as UTF-8.")
     found = [identify(name) for name in typed]
@@ -109,9 +109,9 @@ def says_tumor(description: str) -> bool:
     return bool(_TUMOR.search(description.lower())) and not says_normal(description)
 
 
-def with_sheet(samples: Samples, path: Path) -> tuple[Samples, Flags]:
+def with_sheet(samples: Samples, path: Data) -> tuple[Samples, Flags]:
     """The samples with the tissues and patients of a sample sheet, and which of them it lists."""
-    table = Table.open(Stream(path))
+    table = Table.open(Stream(path, "samples"))
     column = table.find(*SAMPLE_COLUMNS, "id")
     wanted = [table.columns[0] if column is None else column, table.need(*_TISSUE_COLUMNS)]
     sample, tissue, patient = table.read([*wanted, table.find(*PATIENT_COLUMNS)]).text

@@ -1,7 +1,5 @@
 """Patients' subtypes, from a clinical table."""
 
-from pathlib import Path
-
 import numpy as np
 
 from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS, identify, is_barcode
@@ -9,6 +7,7 @@ from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
 from oncowalk.loader.table.columns import MISSING, Column, listed
 from oncowalk.loader.table.layout import key
+from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import Loaded, Subtypes
@@ -20,12 +19,30 @@ _NOT_KNOWN = {word.lower() for word in MISSING if word != "-"} | {
 _MOST_SUBTYPES = 100
 
 
-def read_subtypes(path: Path, *, column: str | None = None) -> Loaded[Subtypes]:
-    """Read one subtype for each patient; ``column`` is needed where several could hold them."""
+def read_subtypes(path: Data, *, column: str | None = None) -> Loaded[Subtypes]:
+    """The patients' subtypes, to rank one subtype on its own.
+
+    Parameters
+    ----------
+    path : Data
+        A table of patients or samples with their subtypes.
+    column : str, optional
+        The column of subtypes, where several could hold them.
+
+    Returns
+    -------
+    Loaded[Subtypes]
+        One subtype for each patient.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> subtypes = read_subtypes(pd.Series({"TCGA-A1-A0SD-01A": "LumA", "P2": "Basal"})).value
+    >>> subtypes.patient.tolist(), subtypes.subtype.tolist()
+    (['TCGA-A1-A0SD', 'P2'], ['LumA', 'Basal'])
+    """
     table = Table.open(Stream(path))
-    table = table.with_header_rows(
-        table.starts_with_heading or not any(map(is_barcode, table.header))
-    )
+    table = table.with_header_rows(table.has_header or not any(map(is_barcode, table.header)))
     found = table.find(*PATIENT_COLUMNS, *SAMPLE_COLUMNS)
     who = table.columns[0] if found is None else found
     what = table.need(column) if column else _subtype_column(table, who)

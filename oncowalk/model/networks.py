@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from oncowalk.model.arrays import (
     Flags,
@@ -16,6 +17,25 @@ from oncowalk.model.arrays import (
     positions,
     vocabulary,
 )
+
+SIGNIFICANT = 0.05
+"""The p-value below which a pair counts as coexpressed in a group."""
+
+
+def is_differential(p_tumor: ArrayLike, p_normal: ArrayLike) -> Flags:
+    """The rule of Wei et al.: a pair is coexpressed (p < 0.05) in exactly one of the two groups.
+
+    Parameters
+    ----------
+    p_tumor, p_normal : array_like
+        The p-value of each pair's correlation in tumours and in normals. NaN is not significant.
+
+    Examples
+    --------
+    >>> is_differential([0.01, 0.01, 0.3, 0.01], [0.4, 0.02, 0.6, float("nan")]).tolist()
+    [True, False, False, True]
+    """
+    return np.less(p_tumor, SIGNIFICANT) != np.less(p_normal, SIGNIFICANT)
 
 
 @dataclass(frozen=True)
@@ -104,7 +124,7 @@ class Coexpression:
     source: Index
     target: Index
     differential: Flags
-    """The rule of Wei et al.: p < 0.05 in exactly one of tumours and normals."""
+    """By `is_differential`, unless a table of pairs says otherwise."""
     r_tumor: Floats
     p_tumor: Floats
     r_normal: Floats

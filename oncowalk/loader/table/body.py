@@ -2,13 +2,12 @@
 
 import csv
 import io
-import os
 import re
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -21,12 +20,14 @@ from numpy.typing import NDArray
 from oncowalk.errors import InputError
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.columns import MISSING, NotANumber, listed, parse_numbers
-from oncowalk.loader.table.layout import Layout, Row, split
+from oncowalk.loader.table.frames import Frame
+from oncowalk.loader.table.layout import Layout, Line, Row, split
 from oncowalk.loader.table.streams import BLOCK_BYTES, Stream
+from oncowalk.system import cores, thread_pool
 
 CODED = pa.dictionary(pa.int32(), pa.string())
 
-_WORKERS = min(os.cpu_count() or 1, 4)
+_WORKERS = cores(4)
 _BYTES_PER_COLUMN = 2048
 """Arrow pays for each column of each block, so a wide table takes larger blocks."""
 _MARKED_LINE = re.compile(rb"\n(?:#(?!N/A|NAME|REF|VALUE)|!|```)[^\r\n]*")
@@ -56,6 +57,12 @@ class Block:
     numbers: NDArray[Any]
 
 
+def slices(rows: int, width: int) -> Iterator[slice]:
+    """A matrix's rows, a few million values at a time."""
+    step = max(2**22 // max(width, 1), 1)
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
 @dataclass(frozen=True)
 class Body:
     stream: Stream
@@ -69,9 +76,45 @@ class Body:
 
     def blocks(self, wanted: Wanted) -> Iterator[Block]:
         """The rows in order; the next blocks are parsed while the caller works on this one."""
+        frame = self.stream.origin.frame
+        if frame and self._mirrors(frame):
+            return self._blocks_of_frame(frame, wanted)
+        return self._blocks_of_text(wanted)
+
+    def _mirrors(self, frame: Frame) -> bool:
+        """Whether the table's rows and columns are the frame's own, with no title above."""
+        aligned = self.layout.separator == "\t" and self.width == len(frame.kinds)
+        return aligned and self.layout.lines[0].number == 1 and self.header_rows == frame.has_header
+
+    def _blocks_of_frame(self, frame: Frame, wanted: Wanted) -> Iterator[Block]:
+        """Only the columns wanted become text; a matrix of numbers is copied by row number."""
+        copied = wanted.precision is np.float32 and all(
+            frame.kinds[i] in "biuf" for i in wanted.numbers
+        )
+        columns = sorted({0, *wanted.text, *(() if copied else wanted.numbers)})
+        narrow = frame.cells.iloc[:, columns]
+        narrow.insert(len(columns), "row", narrow.index, allow_duplicates=True)
+        stream = Stream(replace(self.stream.origin, content=replace(frame, cells=narrow)))
+        stream.notes = self.stream.notes
+        header = [*(self.header[i] for i in columns), "row"]
+        first = Line(1, 0, next(stream.lines()))
+        body = Body(stream, Layout("\t", [], [first], []), self.header_rows, header)
+        text = [columns.index(i) for i in wanted.text]
+        if not copied:
+            numbers = [columns.index(i) for i in wanted.numbers]
+            yield from body._blocks_of_text(Wanted(text, numbers, 0, wanted.precision))
+            return
+        values = frame.cells.iloc[:, list(wanted.numbers)]
+        for block in body._blocks_of_text(Wanted(text, [len(columns)], 0)):
+            for part in slices(len(block.numbers), len(wanted.numbers)):
+                rows = values.iloc[block.numbers[part, 0].astype(np.intp)]
+                cells = rows.to_numpy(np.float32, na_value=np.nan)
+                yield Block([column[part] for column in block.text], cells)
+
+    def _blocks_of_text(self, wanted: Wanted) -> Iterator[Block]:
         self._check_points(wanted.numbers[:50])
         pending: deque[Future[Block]] = deque()
-        with ThreadPoolExecutor(_WORKERS) as pool:
+        with thread_pool(_WORKERS) as pool:
             for raw in self.raw_blocks():
                 pending.append(pool.submit(self._block, raw, wanted))
                 if len(pending) > _WORKERS:
@@ -84,8 +127,8 @@ class Body:
         wanted, separator = cell.encode(), self.layout.separator
         for number, line in self._numbered():
             if wanted in line and cell in split(line.decode(errors="replace"), separator):
-                return InputError(f"{self.stream.path}, line {number}: {problem}")
-        return InputError(f"{self.stream.path}: {problem}")
+                return InputError(f"{self.stream.origin}, line {number}: {problem}")
+        return InputError(f"{self.stream.origin}: {problem}")
 
     def raw_blocks(self) -> Iterator[bytes]:
         """The text below the header, without comments or a row of totals."""
@@ -107,7 +150,7 @@ class Body:
             if block and not block.isspace():
                 passed -= len(block)
                 yield block
-            limits.BLANK_BYTES.check(passed, self.stream.path)
+            limits.BLANK_BYTES.check(passed, self.stream.origin)
             if end:
                 return
         if any("_table_begin" in line.text for line in self.layout.above):
@@ -145,7 +188,7 @@ class Body:
             try:
                 parsed = self._parse(raw, wanted, kind)
             except pa.ArrowInvalid:
-                return self._block_of_text(raw, wanted)
+                return self._block_of_untidy_numbers(raw, wanted)
         texts = len(wanted.text)
         values = np.empty((parsed.num_rows, len(wanted.numbers)), wanted.precision)
         if values.size:
@@ -169,7 +212,7 @@ class Body:
             pc.starts_with(text, ' "').true_count for text in texts
         )
 
-    def _block_of_text(self, raw: bytes, wanted: Wanted) -> Block:
+    def _block_of_untidy_numbers(self, raw: bytes, wanted: Wanted) -> Block:
         try:
             parsed = self._parse(raw, wanted, pa.string())
         except pa.ArrowInvalid:
@@ -246,7 +289,7 @@ class Body:
     def _error_in(self, line: str, problem: str) -> InputError:
         wanted = line.encode(errors="surrogateescape").split()
         number = next((n for n, raw in self._numbered() if raw.split() == wanted), "?")
-        return RaggedRow(f"{self.stream.path}: line {number} {problem}")
+        return RaggedRow(f"{self.stream.origin}: line {number} {problem}")
 
     def _numbered(self) -> Iterator[tuple[int, bytes]]:
         first = self.layout.lines[0].number + self.header_rows

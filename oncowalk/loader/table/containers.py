@@ -4,16 +4,16 @@ import csv
 import datetime
 import io
 from collections.abc import Iterator
-from pathlib import Path
 from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.csv
 
 from oncowalk.errors import InputError
+from oncowalk.loader.table.origin import Origin
 
 
-def workbook_text(path: Path, file: BinaryIO, notes: list[str]) -> bytes:
+def workbook_text(origin: Origin, file: BinaryIO, notes: list[str]) -> bytes:
     """The sheet with the most cells."""
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -23,7 +23,9 @@ def workbook_text(path: Path, file: BinaryIO, notes: list[str]) -> bytes:
             book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
         ]
     except CalamineError as fault:
-        raise InputError(f"{path} is not a readable workbook ({fault}). Save it as CSV.") from None
+        raise InputError(
+            f"{origin} is not a readable workbook ({fault}). Save it as CSV."
+        ) from None
     largest = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     if len(sheets) > 1:
         notes.append(f"Of {len(sheets)} sheets, the largest was read: {largest.name!r}.")
@@ -41,7 +43,7 @@ def _shown(cell: object) -> object:
     return " ".join(cell.splitlines()) if isinstance(cell, str) else cell
 
 
-def parquet_text(path: Path, file: BinaryIO, size: int) -> Iterator[bytes]:
+def parquet_text(origin: Origin, file: BinaryIO, size: int) -> Iterator[bytes]:
     """About ``size`` bytes at a time; a pandas index, which is stored last, comes first."""
     from pyarrow.parquet import ParquetFile
 
@@ -61,4 +63,4 @@ def parquet_text(path: Path, file: BinaryIO, size: int) -> Iterator[bytes]:
             pyarrow.csv.write_csv(batch.select(columns), text, options)
             yield text.getvalue()
     except pa.ArrowException as fault:
-        raise InputError(f"{path} is damaged Parquet ({fault}). Get a fresh copy.") from None
+        raise InputError(f"{origin} is damaged Parquet ({fault}). Get a fresh copy.") from None

@@ -157,6 +157,8 @@ def _first_row(rows: Sequence[Row], separator: str) -> int:
     usual = median_low(filled[len(rows) // 2 :])
     if len(rows[0]) == 1 and [row[:-1] for row in rows[1:3]] == [["1"], ["2"]]:
         return 0  # one column under R's row numbers
+    if len(rows) > 1 and _heads_one_column(rows):
+        return 0
     ragged = len({len(row) for row in rows[len(rows) // 2 :]}) > 1  # as SIF and GMT are
     least = min(usual, 2) if ragged else max(min(usual, 2), usual / 2)
     enough = [i for i, n in enumerate(filled) if n >= least]
@@ -173,6 +175,13 @@ def _first_row(rows: Sequence[Row], separator: str) -> int:
     if separator == " " and not ragged:  # a sentence has more words; a SIF line shares its second
         return next(i for i in enough if filled[i] <= usual or rows[i][1:2] == rows[-1][1:2])
     return enough[0]
+
+
+def _heads_one_column(rows: Sequence[Row]) -> bool:
+    """Whether the first row names one column beside an unnamed index, as pandas and R write it."""
+    first, second, *others = rows
+    unnamed = len(first) == len(second) == 2 and not first[0] and bool(second[0])
+    return unnamed and not is_heading(second, others)
 
 
 def _is_cell(rows: Sequence[Row], heading: int) -> bool:

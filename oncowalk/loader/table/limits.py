@@ -1,9 +1,9 @@
 """The most that one file may hold. Each limit is well above the largest real input."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from oncowalk.errors import InputError
+from oncowalk.loader.table.origin import Origin
 
 
 @dataclass(frozen=True)
@@ -12,10 +12,10 @@ class Limit:
     what: str
     remedy: str
 
-    def check(self, count: int, path: Path) -> None:
+    def check(self, count: int, origin: Origin) -> None:
         if count > self.most:
             raise InputError(
-                f"{path} is past the limit of {self.most:,} {self.what}. {self.remedy}"
+                f"{origin} is past the limit of {self.most:,} {self.what}. {self.remedy}"
             )
 
 

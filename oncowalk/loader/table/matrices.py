@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS, is_barcode
 from oncowalk.loader.table import limits
-from oncowalk.loader.table.body import Wanted
+from oncowalk.loader.table.body import Wanted, slices
 from oncowalk.loader.table.columns import (
     MISSING,
     NO_GENE,
@@ -66,7 +66,7 @@ class Cells:
         for block in blocks:
             parts.append((block.rows, block.row + start, block.column, block.value))
             start, count = start + len(block.rows), count + len(block.value)
-            limit.check(count, stream.path)
+            limit.check(count, stream.origin)
         return cls(*(np.concatenate(field) for field in zip(*parts, strict=True)))
 
 
@@ -94,13 +94,11 @@ class Matrix:
                 f"is not a matrix of genes and samples; its columns are {listed(table.header)}."
                 " Check that it is the right kind of file."
             )
-        limits.SAMPLES.check(len(numeric), table.stream.path)
+        limits.SAMPLES.check(len(numeric), table.stream.origin)
         spare = table.find(*ID_COLUMNS)
         labels = [label] if spare in (None, label) else [label, spare]
         columns = names(table.header[i] for i in numeric)
-        is_data = (
-            all(map(is_number, columns)) and table.header[label] and not table.starts_with_heading
-        )
+        is_data = all(map(is_number, columns)) and table.header[label] and not table.has_header
         if not all(columns) or is_data:
             raise table.stream.error("has columns of numbers with no name. Give each a header.")
         return cls(
@@ -111,8 +109,7 @@ class Matrix:
     def of_r_data(cls, stream: Stream) -> "Matrix | None":
         if (held := stream.r_matrix) is None:
             return None
-        step = max(2**22 // max(len(held.columns), 1), 1)
-        parts = (slice(start, start + step) for start in range(0, len(held.rows), step))
+        parts = slices(len(held.rows), len(held.columns))
         blocks = ((held.rows[p], held.values[p].astype(np.float32, copy=False)) for p in parts)
         return cls(stream, held.columns, blocks)
 
@@ -133,8 +130,8 @@ class Matrix:
         count = 0
         for rows, values in self.blocks:
             count += len(rows)
-            limits.GENES.check(count, self.stream.path)
-            limits.CELLS.check(count * len(self.columns), self.stream.path)
+            limits.GENES.check(count, self.stream.origin)
+            limits.CELLS.check(count * len(self.columns), self.stream.origin)
             yield rows, values
 
     def dense(self) -> tuple[Names, Values]:

@@ -30,12 +30,12 @@ class _StreamingParser(Parser):
 
     def __init__(self, stream: Stream, file: BinaryIO) -> None:
         super().__init__()
-        self._path, self._file, self._bytes = stream.path, file, 0
+        self._origin, self._file, self._bytes = stream.origin, file, 0
 
     def parse_string(self, length: int) -> bytes:
-        limits.LINE_BYTES.check(length, self._path)
+        limits.LINE_BYTES.check(length, self._origin)
         self._bytes += length
-        limits.R_BYTES.check(self._bytes, self._path)
+        limits.R_BYTES.check(self._bytes, self._origin)
         data = self._file.read(max(length, 0))
         if len(data) < length:
             raise EOFError("it ends inside an object")
@@ -46,7 +46,7 @@ class _StreamingParser(Parser):
 
     def _parse_array_values(self, dtype: DTypeLike, length: int) -> NDArray[Any]:
         stored = np.dtype(dtype).newbyteorder(">")
-        limits.R_BYTES.check(self._bytes + length * stored.itemsize, self._path)
+        limits.R_BYTES.check(self._bytes + length * stored.itemsize, self._origin)
         large = stored.kind == "f" and length > 16 * _CHUNK
         values = np.empty(length, np.float32 if large else dtype)
         for start in range(0, length, _CHUNK):

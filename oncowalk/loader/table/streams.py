@@ -3,6 +3,7 @@
 import bz2
 import io
 import lzma
+import os
 import re
 import zipfile
 import zlib
@@ -10,7 +11,6 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 import pyarrow as pa
@@ -18,6 +18,7 @@ import pyarrow as pa
 from oncowalk.errors import InputError
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.containers import parquet_text, workbook_text
+from oncowalk.loader.table.origin import Data, origin_of
 
 if TYPE_CHECKING:
     from oncowalk.loader.table.r_data import NamedMatrix
@@ -48,17 +49,23 @@ _NOT_TABLES = {
 
 
 class Stream:
-    """One input file. Workbooks, Parquet and R's data frames read as tab-separated text."""
+    """One input. Workbooks, Parquet and data frames read as tab-separated text."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        with self.open() as file:
-            self._start = file.read(1024)
+    def __init__(self, data: Data, name: str = "table") -> None:
+        self.origin = origin_of(data, name)
+        self._start = b""
+        if self.origin.frame is None:
+            with self.open() as file:
+                self._start = file.read(1024)
         self.notes: list[str] = []
         """What was passed over in reading, for the account."""
 
     def error(self, problem: str) -> InputError:
-        return InputError(f"{self.path} {problem}")
+        return InputError(f"{self.origin} {problem}")
+
+    def has_header_at(self, line: int) -> bool:
+        """Whether the input itself says that this line names the columns, as a DataFrame does."""
+        return line == 1 and self.origin.frame is not None and self.origin.frame.has_header
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
@@ -74,10 +81,11 @@ class Stream:
             raise self.error(f"is truncated or damaged ({fault}). Get a fresh copy.") from None
 
     def _unpacked(self, stack: ExitStack) -> Any:
-        file = stack.enter_context(self.path.open("rb"))
+        assert self.origin.path is not None
+        file = stack.enter_context(self.origin.path.open("rb"))
         if not file.seekable():
             raise self.error("is a pipe. Save the data to a file and load that.")
-        limits.FILE_BYTES.check(self.path.stat().st_size, self.path)
+        limits.FILE_BYTES.check(os.fstat(file.fileno()).st_size, self.origin)
         start = file.peek(8)
         for magic, decompress in _COMPRESSIONS.items():
             if start.startswith(magic):
@@ -88,12 +96,12 @@ class Stream:
         members = [m for m in archive.infolist() if not re.search("/$|^__MACOSX/", m.filename)]
         size = sum(member.file_size for member in members)
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            limits.WORKBOOK_BYTES.check(size, self.path)
+            limits.WORKBOOK_BYTES.check(size, self.origin)
             file.seek(0)
             return file
         if len(members) != 1:
             raise self.error(f"is an archive of {len(members)} files. Unpack it and load one.")
-        limits.FILE_BYTES.check(size, self.path)
+        limits.FILE_BYTES.check(size, self.origin)
         try:
             return stack.enter_context(archive.open(members[0]))
         except RuntimeError as fault:
@@ -108,7 +116,7 @@ class Stream:
             return read_r_object(self)
         if self._start.startswith(_WORKBOOK):
             with self.open() as file:
-                return workbook_text(self.path, file, self.notes)
+                return workbook_text(self.origin, file, self.notes)
         return None
 
     @property
@@ -117,6 +125,9 @@ class Stream:
         return None if isinstance(self._converted, bytes) else self._converted
 
     def _pieces(self, size: int) -> Iterator[bytes]:
+        if self.origin.frame is not None:
+            yield from self.origin.frame.text(size)
+            return
         if isinstance(self._converted, bytes):
             yield from iter(partial(io.BytesIO(self._converted).read, size), b"")
             return
@@ -124,7 +135,7 @@ class Stream:
             raise self.error("holds a matrix of numbers. Check that it is the right kind of file.")
         with self.open() as file:
             if self._start.startswith(b"PAR1\x15"):
-                yield from parquet_text(self.path, file, size)
+                yield from parquet_text(self.origin, file, size)
                 return
             for pattern, problem in _NOT_TABLES.items():
                 if re.match(pattern, self._start, re.IGNORECASE):
@@ -140,7 +151,7 @@ class Stream:
         rest, total = b"", 0
         for piece in self._pieces(size):
             total += len(piece)
-            (limit or limits.FILE_BYTES).check(total, self.path)
+            (limit or limits.FILE_BYTES).check(total, self.origin)
             end = piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1
             if end:
                 block, rest = b"".join((rest, memoryview(piece)[:end])), piece[end:]
@@ -148,7 +159,7 @@ class Stream:
                 yield block
             else:
                 rest += piece
-            limits.LINE_BYTES.check(len(rest), self.path)
+            limits.LINE_BYTES.check(len(rest), self.origin)
         if rest:
             yield rest + b"\n"
 
@@ -156,7 +167,7 @@ class Stream:
         start, span = 0, limits.LINE_BYTES.most + 1
         while len(block) - start > span:
             end = max(block.rfind(mark, start, start + span) for mark in (b"\n", b"\r")) + 1
-            limits.LINE_BYTES.check(0 if end else span, self.path)
+            limits.LINE_BYTES.check(0 if end else span, self.origin)
             start = end
 
     def lines(self) -> Iterator[bytes]:

@@ -45,6 +45,11 @@ class Table:
         first, *others = self.layout.rows
         return is_heading(first, others)
 
+    @property
+    def has_header(self) -> bool:
+        """Whether the first row surely names the columns."""
+        return self.starts_with_heading or self.stream.has_header_at(self.layout.lines[0].number)
+
     @cached_property
     def rows(self) -> list[Row]:
         """The first rows of the body."""
@@ -149,16 +154,16 @@ class _Growth:
     """Refuses a table as soon as what is held of it passes a limit."""
 
     def __init__(self, stream: Stream, rows: limits.Limit) -> None:
-        self._path, self._limit = stream.path, rows
+        self._origin, self._limit = stream.origin, rows
         self._rows = self._bytes = 0
         self._names: list[pa.Array] = []
 
     def add(self, block: Block) -> None:
         self._rows += len(block.numbers)
-        self._limit.check(self._rows, self._path)
+        self._limit.check(self._rows, self._origin)
         self._bytes += sum(column.dictionary.nbytes for column in block.text)
-        limits.NAME_BYTES.check(self._bytes, self._path)
+        limits.NAME_BYTES.check(self._bytes, self._origin)
         self._names += [column.dictionary for column in block.text[:2]]
         if sum(map(len, self._names)) > 2 * limits.GENES.most:
             self._names = [pa.chunked_array(self._names).unique()]
-            limits.GENES.check(len(self._names[0]), self._path)
+            limits.GENES.check(len(self._names[0]), self._origin)
