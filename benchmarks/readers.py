@@ -21,10 +21,11 @@ import pandas as pd
 from benchmarks.timing import best_time, print_table
 from oncowalk.loader.alterations import read_alterations
 from oncowalk.loader.expression import read_expression
-from oncowalk.loader.gene_lists import read_gene_list
-from oncowalk.loader.genes import read_catalog, read_features
+from oncowalk.loader.gene_features import read_features
+from oncowalk.loader.genes import read_catalog
+from oncowalk.loader.go import read_ontology
 from oncowalk.loader.networks import read_network
-from oncowalk.loader.ontology import read_ontology
+from oncowalk.loader.seeds import read_gene_list
 from tests.real_data import DATA
 
 INFO = DATA / "formats/9606.protein.info.v12.0.txt.gz"

@@ -14,13 +14,13 @@ from oncowalk.model import InputKind, Loaded
 
 _READERS = {
     InputKind.CATALOG: "genes.read_catalog",
-    InputKind.FEATURES: "genes.read_features",
+    InputKind.FEATURES: "gene_features.read_features",
     InputKind.NETWORK: "networks.read_network",
-    InputKind.GO: "ontology.read_ontology",
+    InputKind.GO: "go.read_ontology",
     InputKind.EXPRESSION: "expression.read_expression",
-    InputKind.COEXPRESSION: "networks.read_coexpression",
+    InputKind.COEXPRESSION: "coexpression.read_coexpression",
     InputKind.ALTERATIONS: "alterations.read_alterations",
-    InputKind.SEEDS: "gene_lists.read_gene_list",
+    InputKind.SEEDS: "seeds.read_gene_list",
     InputKind.SUBTYPES: "subtypes.read_subtypes",
 }
 FILE_OPTIONS = frozenset({"info", "annotations", "normal", "samples", "platform", "panel"})

@@ -16,7 +16,7 @@ class BenchmarkFile:
     """For a table of many cancers; by default, the cohort's name."""
 
     def genes(self, cohort: str, holdings: Holdings) -> Names:
-        from oncowalk.loader.gene_lists import cancer_types_apply, read_gene_list
+        from oncowalk.loader.seeds import cancer_types_apply, read_gene_list
 
         cancer_type = self.cancer_type or (cohort if cancer_types_apply(self.path) else None)
         listed = read_gene_list(self.path, cancer_type=cancer_type).value
@@ -25,7 +25,7 @@ class BenchmarkFile:
 
 def annotated(table: pd.DataFrame, path: Path, holdings: Holdings) -> pd.DataFrame:
     """The table with each gene's ``status`` in the list."""
-    from oncowalk.loader.gene_lists import read_gene_status
+    from oncowalk.loader.seeds import read_gene_status
 
     listed = read_gene_status(path).value
     status = dict(zip(holdings.resolver.resolve(listed.genes).symbols, listed.status, strict=True))

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 from oncowalk.errors import InputError
 from oncowalk.loader.alterations import read_alterations
+from oncowalk.loader.coexpression import read_coexpression
 from oncowalk.loader.expression import read_expression
-from oncowalk.loader.gene_lists import read_gene_list, read_gene_status
 from oncowalk.loader.genes import read_catalog
-from oncowalk.loader.networks import read_coexpression, read_network
-from oncowalk.loader.ontology import read_ontology
+from oncowalk.loader.go import read_ontology
+from oncowalk.loader.networks import read_network
+from oncowalk.loader.seeds import read_gene_list, read_gene_status
 from oncowalk.loader.subtypes import read_subtypes
 from oncowalk.model import AlterationKind as Kind
 from tests.loader.files import calls, edges, resolved, write

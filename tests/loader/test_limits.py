@@ -23,7 +23,7 @@ from importlib import import_module
 from pathlib import Path
 resource.setrlimit(resource.RLIMIT_DATA, ({CAP_MEGABYTES} << 20,) * 2)
 from oncowalk.errors import InputError
-reader = getattr(import_module("oncowalk.loader." + sys.argv[1]), sys.argv[2])
+reader = getattr(import_module(sys.argv[1]), sys.argv[2])
 try:
     print(reader(Path(sys.argv[3])).account.read, "read")
 except InputError as error:
@@ -33,7 +33,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="the cap binds o
 
 
 def capped(read, path):
-    command = [sys.executable, "-c", CAPPED, read.__module__.split(".")[-1], read.__name__, path]
+    command = [sys.executable, "-c", CAPPED, read.__module__, read.__name__, path]
     done = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
     assert done.returncode == 0, done.stderr
     return done.stdout

@@ -9,12 +9,14 @@ import pytest
 
 from oncowalk.errors import InputError
 from oncowalk.loader.alterations import read_alterations
+from oncowalk.loader.coexpression import read_coexpression
 from oncowalk.loader.expression import read_expression
-from oncowalk.loader.gene_lists import cancer_types_apply, read_gene_list, read_gene_status
-from oncowalk.loader.genes import read_catalog, read_features
+from oncowalk.loader.gene_features import read_features
+from oncowalk.loader.genes import read_catalog
+from oncowalk.loader.go import read_ontology
 from oncowalk.loader.identity import Resolver
-from oncowalk.loader.networks import read_coexpression, read_network
-from oncowalk.loader.ontology import read_ontology
+from oncowalk.loader.networks import read_network
+from oncowalk.loader.seeds import cancer_types_apply, read_gene_list, read_gene_status
 from oncowalk.loader.subtypes import read_subtypes
 from oncowalk.model import AlterationKind, names
 from tests.loader.files import calls, edges, plain_rows, records, resolved

@@ -19,11 +19,13 @@ from hypothesis import strategies as st
 
 from oncowalk.errors import InputError
 from oncowalk.loader.alterations import read_alterations
+from oncowalk.loader.coexpression import read_coexpression
 from oncowalk.loader.expression import read_expression
-from oncowalk.loader.gene_lists import read_gene_list
-from oncowalk.loader.genes import read_catalog, read_features
-from oncowalk.loader.networks import read_coexpression, read_network
-from oncowalk.loader.ontology import read_ontology
+from oncowalk.loader.gene_features import read_features
+from oncowalk.loader.genes import read_catalog
+from oncowalk.loader.go import read_ontology
+from oncowalk.loader.networks import read_network
+from oncowalk.loader.seeds import read_gene_list
 from oncowalk.loader.subtypes import read_subtypes
 from oncowalk.loader.table import body
 from tests.loader.files import edges, write

@@ -3,11 +3,11 @@
 from functools import cache
 
 from oncowalk.loader.expression import read_expression
-from oncowalk.loader.gene_lists import read_gene_list
 from oncowalk.loader.genes import read_catalog
+from oncowalk.loader.go import read_ontology
 from oncowalk.loader.identity import Resolver
 from oncowalk.loader.networks import read_network
-from oncowalk.loader.ontology import read_ontology
+from oncowalk.loader.seeds import read_gene_list
 from oncowalk.model import Inputs
 from tests.real_data import DATA
 

@@ -6,8 +6,8 @@ import pandas as pd
 
 from oncowalk.loader.alterations import read_alterations
 from oncowalk.loader.expression import read_expression
-from oncowalk.loader.gene_lists import read_gene_list
 from oncowalk.loader.networks import read_network
+from oncowalk.loader.seeds import read_gene_list
 from oncowalk.model import Inputs
 from tests.ranking.cases import calls_from
 

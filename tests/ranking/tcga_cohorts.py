@@ -6,10 +6,12 @@ from functools import cache
 import numpy as np
 
 from oncowalk.loader.alterations import read_alterations
-from oncowalk.loader.gene_lists import read_gene_list
-from oncowalk.loader.genes import read_catalog, read_features
-from oncowalk.loader.networks import read_coexpression, read_network
-from oncowalk.loader.ontology import read_ontology
+from oncowalk.loader.coexpression import read_coexpression
+from oncowalk.loader.gene_features import read_features
+from oncowalk.loader.genes import read_catalog
+from oncowalk.loader.go import read_ontology
+from oncowalk.loader.networks import read_network
+from oncowalk.loader.seeds import read_gene_list
 from oncowalk.model import GeneFeatures, Inputs
 from tests.ranking.breast_study import resolved
 from tests.real_data import DATA

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from oncowalk.loader.ontology import read_ontology
+from oncowalk.loader.go import read_ontology
 from oncowalk.model import names
 from oncowalk.ranking import rank
 from oncowalk.ranking.methods.noise_tolerant.go_set import HALLMARKS

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from oncowalk.errors import InputError
 from oncowalk.loader.expression import read_expression
+from oncowalk.loader.expression.geo import check_human
 from oncowalk.loader.fetch.cache import Cache, Remote
 from oncowalk.loader.fetch.recipes import Recipe, cohort_key, section
-from oncowalk.loader.geo import check_human
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 

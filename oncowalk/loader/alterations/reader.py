@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from oncowalk.loader.gene_lists import read_gene_list
+from oncowalk.loader.alterations.variant_classes import kind_of
 from oncowalk.loader.samples import (
     PATIENT_COLUMNS,
     SAMPLE_COLUMNS,
@@ -18,6 +18,7 @@ from oncowalk.loader.samples import (
     numbered,
     with_sheet,
 )
+from oncowalk.loader.seeds import read_gene_list
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import MISSING, NO_GENE, Column, flags, listed, shared
@@ -25,7 +26,6 @@ from oncowalk.loader.table.matrices import SYMBOL_COLUMNS, Cells, Matrix
 from oncowalk.loader.table.origin import Data, origin_of
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
-from oncowalk.loader.variant_classes import kind_of
 from oncowalk.model import AlterationKind, Alterations, Assay, Index, Loaded, Names, Samples, names
 
 FORMATS = ("maf", "copy-number", "matrix", "matrix-by-sample")

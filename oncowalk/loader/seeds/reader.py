@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from oncowalk.loader.cancer_catalogs import CATALOGS, Entries, recognize_catalog
 from oncowalk.loader.samples import is_barcode
+from oncowalk.loader.seeds.catalogs import CATALOGS, Entries, recognize_catalog
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import NO_GENE, Column, are_numbers, listed

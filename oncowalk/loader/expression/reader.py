@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from oncowalk.errors import InputError
-from oncowalk.loader import geo
+from oncowalk.loader.expression import geo
+from oncowalk.loader.expression.scales import SCALES, detect_scale, sampled, to_log
 from oncowalk.loader.samples import identify_all, numbered, says_normal, says_tumor, with_sheet
-from oncowalk.loader.scales import SCALES, detect_scale, sampled, to_log
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import NO_GENE, Column, listed
 from oncowalk.loader.table.matrices import Matrix, Values
