@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-READINGS = ("all", "new")
+SUBSETS = ("all", "new")
+"""Every metric is computed twice: on all genes, and on the new ones, which are not seeds."""
 _TITLES = {"all": "all genes", "new": "seeds removed"}
 
 
@@ -18,21 +19,23 @@ class Axis:
 
 
 @dataclass(frozen=True)
-class Pair:
-    """Two panels side by side, with the seeds and without; ``spread`` names a band's half-width."""
+class PanelPair:
+    """Two panels side by side, with the seeds and without."""
 
     x: Axis
     y: Axis
     spread: str | None = None
+    """The column that holds the half-width of a band around each line."""
     chance: float | None = None
+    """The value of y that is expected by chance, drawn as a dotted line."""
 
 
 @dataclass(frozen=True)
 class Chart:
-    """One line for each value of the column ``series``, and one row of panels for each ``rows``."""
+    """One line for each value of the column ``series``, and the ``pairs`` for each of ``rows``."""
 
     data: pd.DataFrame
-    pairs: tuple[Pair, ...]
+    pairs: tuple[PanelPair, ...]
     series: str = "method"
     rows: tuple[str, ...] = ("cohort",)
     ordered: bool = False

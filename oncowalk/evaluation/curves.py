@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oncowalk.evaluation.chart import READINGS, Axis, Pair
+from oncowalk.evaluation.chart import SUBSETS, Axis, PanelPair
 from oncowalk.evaluation.metrics import precision_recall
 from oncowalk.evaluation.protocol import ProtocolOptions
 from oncowalk.model import Floats, Names, Ranking
@@ -13,8 +13,8 @@ from oncowalk.ranking.options import option
 
 TOP = Axis("top", "Top N genes")
 PAIRS = (
-    Pair(TOP, Axis("precision_{}", "Precision")),
-    Pair(Axis("recall_{}", "Recall"), Axis("precision_{}", "Precision")),
+    PanelPair(TOP, Axis("precision_{}", "Precision")),
+    PanelPair(Axis("recall_{}", "Recall"), Axis("precision_{}", "Precision")),
 )
 
 
@@ -25,8 +25,8 @@ class CurveOptions(ProtocolOptions):
 def curves(ranking: Ranking, benchmark: Names, seeds: Names, top: int) -> dict[str, Floats]:
     """Each column has an entry for the top 1 … ``top`` genes."""
     found = {
-        reading: precision_recall(ranking, benchmark, exclude=exclude, top=top)
-        for reading, exclude in zip(READINGS, (None, seeds), strict=True)
+        subset: precision_recall(ranking, benchmark, exclude=exclude, top=top)
+        for subset, exclude in zip(SUBSETS, (None, seeds), strict=True)
     }
     fields = {
         "ap": "average_precisions",
@@ -35,9 +35,9 @@ def curves(ranking: Ranking, benchmark: Names, seeds: Names, top: int) -> dict[s
         "recall": "recall",
     }
     return {
-        f"{name}_{reading}": getattr(recovery, field)
+        f"{name}_{subset}": getattr(recovery, field)
         for name, field in fields.items()
-        for reading, recovery in found.items()
+        for subset, recovery in found.items()
     }
 
 
@@ -45,7 +45,7 @@ def curve_table(key: dict[str, Any], columns: dict[str, Floats], top: int) -> pd
     return pd.DataFrame({**key, "top": np.arange(1, top + 1), **columns})
 
 
-def at_the_end(table: pd.DataFrame) -> pd.DataFrame:
+def last_rows(table: pd.DataFrame) -> pd.DataFrame:
     """Each curve's last row, without the precision, which only restates the hits."""
     last = table[table["top"] == table["top"].max()].reset_index(drop=True)
     return last.drop(columns=["top", "precision_all", "precision_new"], errors="ignore")

@@ -1,126 +1,109 @@
-"""Draws a chart at the width of a journal page."""
+"""Lay a chart out as the data of ``figure.json``, the Vega specification that draws it."""
 
-from collections.abc import Sequence
+import json
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.resources import files
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps, rc_context
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from oncowalk.evaluation.chart import READINGS, Chart, Pair
+from oncowalk.evaluation.chart import SUBSETS, Chart, PanelPair
 
-# In inches. Panels are placed by arithmetic, since a layout engine draws the figure twice.
-WIDTH, LEFT, RIGHT, BELOW = 7.2, 0.72, 0.14, 0.47
-# Okabe and Ito's colours, which colour-blind readers can tell apart; dashes survive grey print.
-COLORS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
-DASHES = ("-", "--", "-.", ":")
-STYLE: dict[Any, Any] = {
-    "font.size": 8,
-    "axes.titlesize": 8,
-    "axes.titlelocation": "left",
-    "axes.linewidth": 0.6,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "xtick.labelsize": 7,
-    "ytick.labelsize": 7,
-    "xtick.major.width": 0.6,
-    "ytick.major.width": 0.6,
-    "lines.linewidth": 1.2,
-    "legend.frameon": False,
-    "text.parse_math": False,
-    "pdf.fonttype": 42,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "oncowalk",
-    "savefig.dpi": 300,
-}
-_UNDATED = {".pdf": {"CreationDate": None}, ".svg": {"Date": None}}
+_LETTER_PIXELS = 7
+_LEGEND_PIXELS, _LEGEND_KEY_PIXELS = 680, 50
+_MOST_MARKERS = 12
+_RESOLUTION = 1000
+_HEADROOM = 1.04
 
 
-def save(chart: Chart, paths: Sequence[Path]) -> None:
-    with rc_context(STYLE):
-        figure = draw(chart)
-        for path in paths:
-            figure.savefig(path, metadata=_UNDATED.get(path.suffix.lower()))
+@dataclass(frozen=True)
+class _Grid:
+    """The number of panels in a row, and the pixels inside each panel's axes."""
+
+    columns: int
+    width: int
+    height: int
 
 
-def draw(chart: Chart) -> Figure:
-    groups = list(chart.data.groupby(list(chart.rows), sort=False))
-    panels = list(product(groups, chart.pairs))
-    across = 1 if len(panels) <= 3 else 2
-    styles = _styles(chart)
-    keys = max(int(WIDTH / (0.6 + 0.066 * max(map(len, styles)))), 1)
-    pitch = 2.45 if across == 1 else 1.9
-    height = pitch * -(-len(panels) // across) + 0.18 * -(-len(styles) // keys) + 0.1
-    figure = Figure(figsize=(WIDTH, height))
-    gap, above = (0.42, 0.28) if across == 1 else (0.2, 0.41)
-    width = (WIDTH / across - LEFT - gap - RIGHT) / 2
-    for place, ((key, data), pair) in enumerate(panels):
-        row, column = divmod(place, across)
-        first = None
-        for side, reading in enumerate(READINGS):
-            x = column * WIDTH / across + LEFT + side * (width + gap)
-            box = x, height - pitch * (row + 1) + BELOW, width, pitch - above - BELOW
-            x, y, dx, dy = np.divide(box, (WIDTH, height) * 2)
-            axes = figure.add_axes((x, y, dx, dy), sharex=first, sharey=first)
-            first = first or axes
-            for series, line in data.groupby(chart.series, sort=False):
-                _line(axes, line, pair, reading, styles[str(series)])
-            between = ": " if across == 1 else "\n"
-            axes.set_title(f"{', '.join(map(str, key))}{between}{chart.titles[reading]}", y=1)
-            axes.tick_params(labelleft=across == 1 or not side)
-            _decorate(axes, pair, pair.y.label if axes is first else "")
-        axes.set_ylim(bottom=0)
-        axes.set_xlim(left=1 if pair.x.log else 0)
-    handles = [Line2D([], [], label=series, **style) for series, style in styles.items()]
-    figure.legend(handles=handles, loc="lower center", ncols=keys, handlelength=2.6)
-    return figure
+_ROOMY, _DENSE = _Grid(2, 340, 190), _Grid(4, 152, 120)
 
 
-def _styles(chart: Chart) -> dict[str, dict[str, Any]]:
-    series = [str(each) for each in chart.data[chart.series].unique()]
-    shades = colormaps["viridis"](np.linspace(0, 0.8, len(series)))
-    return {
-        name: {
-            "color": shades[place] if chart.ordered else COLORS[place % len(COLORS)],
-            "linestyle": DASHES[place % len(DASHES)],
-        }
-        for place, name in enumerate(series)
+def vega_spec(chart: Chart) -> dict[str, Any]:
+    """The chart as a Vega specification. Users' names enter it only as data, never as code."""
+    groups = chart.data.groupby(list(chart.rows), sort=False)
+    grid = _ROOMY if len(groups) * len(chart.pairs) <= 3 else _DENSE
+    series = [str(name) for name in chart.data[chart.series].unique()]
+    entry = _LEGEND_KEY_PIXELS + _LETTER_PIXELS * max(map(len, series))
+    legend_rows = -(-len(series) // max(_LEGEND_PIXELS // entry, 1))
+    signals = {
+        "columns": grid.columns,
+        "panelWidth": grid.width,
+        "panelHeight": grid.height,
+        "series": series,
+        "ordered": chart.ordered,
+        "legendColumns": -(-len(series) // legend_rows),
+    }
+    panels = [
+        panel
+        for (key, data), pair in product(groups, chart.pairs)
+        for panel in _panels(chart, pair, data, ", ".join(map(str, key)), grid)
+    ]
+    spec = json.loads((files("oncowalk.evaluation") / "figure.json").read_bytes())
+    of_series, of_chance = spec["legends"]
+    return spec | {
+        "legends": [of_series, of_chance] if any(it.chance for it in chart.pairs) else [of_series],
+        "signals": [{"name": name, "value": value} for name, value in signals.items()],
+        "data": [{"name": "panels", "values": panels}],
     }
 
 
-def _line(axes: Axes, data: pd.DataFrame, pair: Pair, reading: str, style: dict[str, Any]) -> None:
-    x, y = (data[axis.column.format(reading)].to_numpy() for axis in (pair.x, pair.y))
-    axes.plot(
-        x, y, marker="o" if len(x) <= 12 else "", markersize=2.5, clip_on=False, zorder=3, **style
-    )
-    if pair.spread:
-        spread = data[pair.spread.format(reading)].to_numpy()
-        axes.fill_between(x, y - spread, y + spread, color=style["color"], alpha=0.15, linewidth=0)
-
-
-def _decorate(axes: Axes, pair: Pair, y_label: str) -> None:
-    axes.set(xlabel=pair.x.label, ylabel=y_label)
-    axes.grid(axis="y", color="0.92", linewidth=0.5)
-    axes.set_axisbelow(True)
-    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+def _panels(
+    chart: Chart, pair: PanelPair, data: pd.DataFrame, name: str, grid: _Grid
+) -> Iterator[dict[str, Any]]:
+    """The two panels of a pair, on the same scales."""
+    columns = {"x": pair.x.column, "y": pair.y.column, "spread": pair.spread}
+    sides = {
+        subset: pd.DataFrame({key: data[it.format(subset)] for key, it in columns.items() if it})
+        for subset in SUBSETS
+    }
     if pair.x.log:
-        axes.set_xscale("log")
-        axes.minorticks_off()
-    else:
-        axes.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
-    if pair.chance is not None:
-        axes.axhline(pair.chance, color="0.45", linewidth=0.7, linestyle=":")
-        place: dict[str, Any] = {
-            "xycoords": axes.get_yaxis_transform(),
-            "textcoords": "offset points",
-        }
-        axes.annotate(
-            "chance", (1, pair.chance), (0, -9), ha="right", color="0.45", size=7, **place
+        sides = {subset: side.assign(x=np.log10(side["x"])) for subset, side in sides.items()}
+    both = pd.concat(sides.values()).fillna(0)
+    x_max = max(both["x"].max(), 1 if pair.x.log else 0) or 1
+    y_max = max((both["y"] + both.get("spread", 0)).max(), pair.chance or 0) or 1
+    for subset, points in sides.items():
+        first = subset == SUBSETS[0]
+        title = (
+            [f"{name}: {chart.titles[subset]}"] if grid is _ROOMY else [name, chart.titles[subset]]
         )
+        lines = points.groupby(data[chart.series].to_numpy(), sort=False)
+        yield {
+            "title": [
+                row for it in title for row in textwrap.wrap(it, grid.width // _LETTER_PIXELS)
+            ],
+            "x_title": pair.x.label,
+            "y_title": pair.y.label.splitlines() if first else "",
+            "y_labels": first or grid is _ROOMY,
+            "log": pair.x.log,
+            "x_max": float(x_max * _HEADROOM),
+            "y_max": float(y_max * _HEADROOM),
+            "chance": pair.chance,
+            "lines": [_line(str(series), line, x_max, y_max) for series, line in lines],
+        }
+
+
+def _line(series: str, points: pd.DataFrame, x_max: float, y_max: float) -> dict[str, Any]:
+    markers = points.dropna(subset=["x", "y"]) if len(points) <= _MOST_MARKERS else points[:0]
+    if len(points) > _RESOLUTION:
+        # Points too close to their predecessor to be told apart would only slow Vega down.
+        cells = np.round(points[["x", "y"]].fillna(-1).to_numpy() / (x_max, y_max) * _RESOLUTION)
+        points = points[np.diff(cells, axis=0, prepend=np.nan).any(axis=1)]
+    return {"series": series, "points": _records(points), "markers": _records(markers)}
+
+
+def _records(table: pd.DataFrame) -> list[dict[str, float | None]]:
+    return json.loads(table.to_json(orient="records"))

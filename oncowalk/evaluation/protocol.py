@@ -1,8 +1,8 @@
-"""What a protocol declares about itself, what it is given and what it returns."""
+"""An evaluation protocol's declaration, its inputs (trials) and its result."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 import numpy as np
@@ -11,6 +11,8 @@ from pydantic.fields import FieldInfo
 
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.evaluation.chart import Chart
+from oncowalk.evaluation.figure import vega_spec
+from oncowalk.figures import save_figure
 from oncowalk.model import InputKind, Inputs, Names, Progress, Ranking, names, no_progress
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options, option, option_name
@@ -36,7 +38,19 @@ P = TypeVar("P", bound=ProtocolOptions)
 
 @dataclass(frozen=True)
 class Trial:
-    """One method on one cohort. The benchmark is kept apart from what the method sees."""
+    """One method on one cohort.
+
+    Parameters
+    ----------
+    cohort
+        The name that the tables and the figure show.
+    method, options
+        The ranking method and its options.
+    inputs
+        What the method ranks from.
+    benchmark
+        The genes to look for. The method never sees them.
+    """
 
     cohort: str
     method: Method[Any]
@@ -68,20 +82,54 @@ class Trial:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A column ending ``_new`` repeats its ``_all`` twin with the seeds removed."""
+    """The result of an evaluation protocol.
+
+    A column ending ``_new`` repeats its ``_all`` twin with the seeds removed from the ranking and
+    from the genes looked for.
+
+    Examples
+    --------
+    >>> from oncowalk.evaluation import Trial, protocol_named
+    >>> from oncowalk.model import Inputs, Network, names
+    >>> from oncowalk.ranking import method_named
+    >>> network = Network.from_pairs([("MET", "GRB2"), ("GRB2", "SOS1"), ("SOS1", "KRAS")])
+    >>> inputs = Inputs(network=network, seeds=names(["MET"]))
+    >>> rwr, recovery = method_named("rwr"), protocol_named("recovery")
+    >>> trial = Trial("KIRP", rwr, rwr.options(), inputs, benchmark=names(["MET", "SOS1"]))
+    >>> evaluation = recovery.run([trial], recovery.options(top=3))
+    >>> evaluation.summary[["method", "hits_all", "hits_new", "ap_new"]]
+      method  hits_all  hits_new  ap_new
+    0    rwr       2.0       1.0     0.5
+    >>> import os, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     evaluation.save_figure(f"{folder}/recovery.pdf")
+    ...     os.listdir(folder)
+    ['recovery.pdf']
+    """
 
     table: pd.DataFrame
     """Every measurement, for a file."""
     summary: pd.DataFrame
     """A few rows, for a terminal."""
     chart: Chart
+    """What the figure shows; ``chart.data`` has its points."""
     notes: tuple[str, ...] = ()
+    """Sentences that explain the columns, or warn that the numbers mean little."""
 
-    def save_figure(self, *paths: Path) -> None:
-        """Draw the figure into each path, in the format of its extension (PDF, PNG, SVG)."""
-        from oncowalk.evaluation.figure import save
+    def save_figure(self, *paths: str | os.PathLike[str]) -> None:
+        """Draw the figure, at the width of a journal page, and write it to each path.
 
-        save(self.chart, paths)
+        Parameters
+        ----------
+        *paths
+            Files ending in ``.pdf``, ``.png`` (300 dots per inch) or ``.svg``.
+
+        Raises
+        ------
+        InputError
+            If a path has another extension or cannot be written.
+        """
+        save_figure(vega_spec(self.chart), *paths)
 
 
 Objection = Callable[[Method[Any], Options], str | None]
@@ -126,7 +174,24 @@ class Protocol(Generic[P]):
     def run(
         self, trials: Sequence[Trial], options: P, progress: Progress = no_progress
     ) -> Evaluation:
-        """Check every trial, then measure them all; a repeated trial counts once."""
+        """Check every trial, then measure them all.
+
+        Parameters
+        ----------
+        trials
+            The cohorts and methods; a repeated trial counts once.
+        options
+            An instance of this protocol's ``options``.
+        progress
+            Called with a task's description, the rankings done and the rankings in all.
+
+        Raises
+        ------
+        InputError
+            If the protocol makes no sense for a trial's method or benchmark.
+        MissingDataError
+            If a trial's inputs lack something that the protocol or the method needs.
+        """
         distinct = list({(trial.cohort, trial.method.name): trial for trial in trials}.values())
         if len(distinct) < len({(each.cohort, each.method.name, each.options) for each in trials}):
             raise InputError("A method is given twice with different options; evaluate each apart.")
@@ -135,7 +200,7 @@ class Protocol(Generic[P]):
         for trial in distinct:
             self._require(trial)
         evaluation = self.measure(distinct, options, progress)
-        notes = (*evaluation.notes, *(note for each in distinct for note in _cautions(each)))
+        notes = (*evaluation.notes, *(note for each in distinct for note in _warnings(each)))
         return replace(evaluation, notes=tuple(dict.fromkeys(notes)))
 
     def _require(self, trial: Trial) -> None:
@@ -150,7 +215,7 @@ class Protocol(Generic[P]):
         trial.method.require(trial.options, trial.inputs.present)
 
 
-def _cautions(trial: Trial) -> Iterator[str]:
+def _warnings(trial: Trial) -> Iterator[str]:
     if not len(trial.seeds):
         yield f"{trial.cohort} has no seeds, so its new figures repeat those for all genes."
     elif trial.benchmark is not None and set(trial.benchmark) <= set(trial.seeds):

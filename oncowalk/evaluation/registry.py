@@ -19,6 +19,13 @@ PROTOCOL_NAMES = tuple(_MODULES)
 
 
 def protocol_named(typed: str) -> Protocol[Any]:
+    """The protocol of this name, in any case and with ``-`` or ``_``.
+
+    Examples
+    --------
+    >>> protocol_named("Held_Out").methods
+    ('noise-tolerant', 'rwr')
+    """
     module = _MODULES.get(typed.strip().lower().replace("_", "-"))
     if module is None:
         raise InputError(f"There is no protocol {typed!r}; choose from {', '.join(_MODULES)}.")

@@ -21,8 +21,8 @@ class SplitOptions(TopShareOptions):
 
 @dataclass(frozen=True)
 class Split:
-    given: Names
-    held: Names
+    training: Names
+    held_out: Names
 
 
 def splits(trial: Trial, options: SplitOptions) -> list[Split]:
@@ -42,13 +42,13 @@ def random_splits(
     trial: Trial, percent: float, repeats: int, random: np.random.Generator
 ) -> list[Split]:
     """Each holds out this share of the seeds: the nearest whole number, but never none or all."""
-    seeds = enough_seeds(trial, 2)
+    seeds = require_seeds(trial, 2)
     held = min(max(int(len(seeds) * percent / 100 + 0.5), 1), len(seeds) - 1)
     orders = (random.permutation(seeds) for _ in range(repeats))
     return [Split(order[held:], order[:held]) for order in orders]
 
 
-def enough_seeds(trial: Trial, parts: int) -> Names:
+def require_seeds(trial: Trial, parts: int) -> Names:
     seeds = trial.seeds
     if len(seeds) < parts:
         raise MissingDataError(

@@ -39,7 +39,7 @@ class Calls:
     recurrent: pd.DataFrame
     """Protein changes that several patients have in a top gene: gene, change, patients."""
     blocks: pd.DataFrame
-    """The oncoprint, as stretches of like patients: gene, kind, start, end."""
+    """The oncoprint, as runs of adjacent patients with the same call: gene, kind, start, end."""
     drawn: Sequence[str]
     """The top genes that the oncoprint draws, the most often altered first."""
     covered: int
@@ -93,12 +93,12 @@ class CohortReport:
     benchmark: Benchmark | None
 
     @property
-    def lead(self) -> StoredRanking:
+    def primary(self) -> StoredRanking:
         return self.rankings[0]
 
     @property
     def top_genes(self) -> pd.DataFrame:
-        return self.genes.head(len(self.tops[self.lead.label]))
+        return self.genes.head(len(self.tops[self.primary.label]))
 
     @property
     def new_genes(self) -> pd.DataFrame:

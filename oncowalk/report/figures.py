@@ -57,7 +57,7 @@ def cohort_figures(cohort: CohortReport) -> Figures:
 def comparison_figures(cohorts: Sequence[CohortReport]) -> Figures:
     figures = {
         "landscape": _landscape(cohorts),
-        "overlap": overlap({cohort.name: cohort.tops[cohort.lead.label] for cohort in cohorts}),
+        "overlap": overlap({cohort.name: cohort.tops[cohort.primary.label] for cohort in cohorts}),
     }
     scores = [c.benchmark.scores.assign(cohort=c.name) for c in cohorts if c.benchmark]
     if scores:

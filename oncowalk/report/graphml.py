@@ -4,7 +4,7 @@ Its reader names the network after the graph's id and each node after its own, k
 one table, ignores defaults, and takes data for the graph's only before the first node.
 """
 
-import re
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,35 +12,60 @@ from xml.sax.saxutils import escape
 
 import pandas as pd
 
+from oncowalk.outputs import require_target, xml_characters
 from oncowalk.report.cells import text_of, values_of
-from oncowalk.report.targets import require_target
 from oncowalk.system import atomic_write
 
 _TYPES = {"b": "boolean", "i": "int", "u": "int", "f": "double"}
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _EDGES_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
 class Graph:
+    """A ranked network, as ``Workspace.export`` writes and returns it.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> nodes = pd.DataFrame({"name": ["MET", "HGF"], "rank": [1, 2]})
+    >>> edges = pd.DataFrame({"source": ["HGF"], "target": ["MET"]})
+    >>> graph = Graph("kirp", nodes, edges, directed=False, facts={"cohort": "KIRP"})
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write_graphml(graph, f"{folder}/kirp.graphml")
+    ...     print(pathlib.Path(folder, "kirp.graphml").read_text().splitlines()[-3])
+    <edge source="HGF" target="MET"></edge>
+    """
+
     name: str
+    """The network's name in Cytoscape."""
     nodes: pd.DataFrame
-    """``name`` and any attributes."""
+    """A row for each gene: ``name`` and any attributes."""
     edges: pd.DataFrame
-    """``source``, ``target`` and any attributes."""
+    """A row for each interaction: ``source``, ``target`` and any attributes."""
     directed: bool
+    """Whether an edge runs only from its source to its target."""
     facts: Mapping[str, str]
     """The graph's own attributes."""
     notes: Sequence[str] = ()
+    """Warnings for the user, such as that the ranking is stale. They are not written."""
 
 
-def require_graphml(path: Path) -> None:
-    require_target(path, (".graphml", ".xml"))
+def require_graphml(path: str | os.PathLike[str]) -> Path:
+    """Refuse, before any work is done, a path that ``write_graphml`` could not write."""
+    return require_target(path, (".graphml", ".xml"))
 
 
-def write_graphml(graph: Graph, path: Path) -> None:
-    require_graphml(path)
-    with atomic_write(path) as draft, draft.open("w", encoding="utf-8") as stream:
+def write_graphml(graph: Graph, path: str | os.PathLike[str]) -> None:
+    """Write a graph as GraphML.
+
+    Parameters
+    ----------
+    graph
+        Its columns become attributes of the nodes and edges; missing values are left out.
+    path
+        A file ending in ``.graphml`` or ``.xml``, replaced only once the new one is whole.
+    """
+    with atomic_write(require_graphml(path)) as draft, draft.open("w", encoding="utf-8") as stream:
         stream.writelines(_lines(graph))
 
 
@@ -86,4 +111,4 @@ def _text(value: object) -> str:
 
 
 def _xml(text: str) -> str:
-    return escape(_NOT_IN_XML.sub("\ufffd", text), {'"': "&quot;"})
+    return escape(xml_characters(text), {'"': "&quot;"})

@@ -3,16 +3,18 @@
 import base64
 import hashlib
 import json
+import os
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from oncowalk.figures import theme
+from oncowalk.outputs import require_target
 from oncowalk.report.content import CohortReport, Report
 from oncowalk.report.figures import Figures, cohort_figures, comparison_figures
-from oncowalk.report.payload import cohort_payload, gene_names, packed
-from oncowalk.report.targets import require_target
+from oncowalk.report.payload import cohort_payload, encoded, gene_names
 from oncowalk.report.vega import vega_script
 from oncowalk.system import atomic_write
 
@@ -30,12 +32,14 @@ class _View:
     payload: str
 
 
-def require_html(path: Path) -> None:
-    require_target(path, (".html", ".htm"))
+def require_html(path: str | os.PathLike[str]) -> Path:
+    """Refuse, before any work is done, a path that ``write_report`` could not write."""
+    return require_target(path, (".html", ".htm"))
 
 
-def write_report(report: Report, path: Path) -> None:
+def write_report(report: Report, path: str | os.PathLike[str]) -> None:
     """If anything fails, a file already at ``path`` stays as it was."""
+    target = require_html(path)
     templates = Environment(
         loader=PackageLoader("oncowalk.report", "page"),
         autoescape=True,
@@ -53,11 +57,11 @@ def write_report(report: Report, path: Path) -> None:
     page = templates.get_template("report.html").render(
         report=report,
         views=_views(report),
-        shared=packed({"specs": specs, "names": gene_names(report.cohorts)}),
+        shared=encoded({"specs": specs | {"theme": theme()}, "names": gene_names(report.cohorts)}),
         scripts=scripts,
         policy=_policy(scripts),
     )
-    with atomic_write(path) as draft:
+    with atomic_write(target) as draft:
         draft.write_text(page, encoding="utf-8", errors="replace", newline="\n")
 
 
@@ -65,10 +69,10 @@ def _views(report: Report) -> list[_View]:
     views = []
     if len(report.cohorts) > 1:
         figures = comparison_figures(report.cohorts)
-        views.append(_View("comparison", None, figures, packed({"figures": figures})))
+        views.append(_View("comparison", None, figures, encoded({"figures": figures})))
     for number, cohort in enumerate(report.cohorts, start=1):
         figures = cohort_figures(cohort)
-        payload = packed(cohort_payload(cohort, figures))
+        payload = encoded(cohort_payload(cohort, figures))
         views.append(_View(f"cohort{number}", cohort, figures, payload))
     return views
 

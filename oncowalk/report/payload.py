@@ -14,7 +14,7 @@ from oncowalk.report.content import CohortReport
 from oncowalk.report.figures import KIND_COLORS, Figures, part_title
 
 
-def packed(value: object) -> str:
+def encoded(value: object) -> str:
     text = json.dumps(value, default=_columns, separators=(",", ":"), allow_nan=False)
     return base64.b64encode(gzip.compress(text.encode(), compresslevel=5, mtime=0)).decode()
 

@@ -4,6 +4,7 @@ A table comes as DataFrames with the same columns, and only one of them is in me
 """
 
 import csv
+import os
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -13,8 +14,8 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api.types import is_numeric_dtype
 
+from oncowalk.outputs import require_target
 from oncowalk.report.cells import is_number, json_of, text_of, values_of
-from oncowalk.report.targets import require_target
 from oncowalk.system import atomic_write
 
 Frames = Iterable[pd.DataFrame]
@@ -22,16 +23,33 @@ Frames = Iterable[pd.DataFrame]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def require_writable(path: Path) -> None:
+def require_writable(path: str | os.PathLike[str]) -> Path:
     """Refuse, before any work is done, a path that ``write_table`` could not write."""
-    require_target(path, _WRITERS)
+    return require_target(path, _WRITERS)
 
 
-def write_table(frames: Frames, path: Path) -> None:
-    """If anything fails, be it in ``frames``, a file already at ``path`` stays as it was."""
-    require_writable(path)
-    with atomic_write(path) as draft:
-        _WRITERS[path.suffix.lower()](frames, draft)
+def write_table(frames: Frames, path: str | os.PathLike[str]) -> None:
+    """Write a table to a file.
+
+    Parameters
+    ----------
+    frames
+        The table, in one or more parts with the same columns.
+    path
+        A file ending in ``.tsv``, ``.csv``, ``.json``, ``.parquet`` or ``.xlsx``. If anything
+        fails, be it in ``frames``, a file already there stays as it was.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     write_table([pd.DataFrame({"gene": ["TP53"], "rank": [1]})], f"{folder}/top.csv")
+    ...     pathlib.Path(folder, "top.csv").read_text().splitlines()
+    ['gene,rank', 'TP53,1']
+    """
+    target = require_writable(path)
+    with atomic_write(target) as draft:
+        _WRITERS[target.suffix.lower()](frames, draft)
 
 
 def write_text(frames: Frames, stream: TextIO, separator: str = "\t") -> None:

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from oncowalk.evaluation.metrics import average_precision, f_score, precision_recall, standings
+from oncowalk.errors import InputError
+from oncowalk.evaluation.metrics import average_precision, f_score, gene_ranks, precision_recall
 from oncowalk.model import Ranking, names
 
 SCORES = st.lists(st.integers(0, 3), min_size=1, max_size=6)
@@ -45,17 +46,22 @@ def test_recovery_is_the_mean_over_all_orders_of_ties(scores, benchmark, seeds, 
 
 
 @given(SCORES, GENES, st.integers(1, 7))
-def test_standings_are_the_mean_over_all_orders_of_ties(scores, seeds, top):
+def test_gene_ranks_are_the_mean_over_all_orders_of_ties(scores, seeds, top):
     ranking, genes = ranking_of(scores), names("caz")
-    found = standings(ranking, genes, names(seeds))
-    for reading, without in (("all", set()), ("new", seeds)):
+    found = gene_ranks(ranking, genes, names(seeds))
+    for subset, without in (("all", set()), ("new", seeds)):
         orders = every_order(ranking, without)
         ranks = np.array([[o.index(g) + 1 if g in o else np.nan for g in genes] for o in orders])
-        standing, inside = found[reading], ranks <= top
-        np.testing.assert_allclose(standing.rank, ranks.mean(axis=0))
-        np.testing.assert_allclose(standing.chance_in_top(top), inside.mean(axis=0))
-        np.testing.assert_allclose(standing.rank_in_top(top), np.where(inside, ranks, 0).mean(0))
-        assert standing.size == len(orders[0])
+        placed, inside = found[subset], ranks <= top
+        np.testing.assert_allclose(placed.rank, ranks.mean(axis=0))
+        np.testing.assert_allclose(placed.probability_in_top(top), inside.mean(axis=0))
+        np.testing.assert_allclose(placed.rank_in_top(top), np.where(inside, ranks, 0).mean(0))
+        assert placed.size == len(orders[0])
+
+
+def test_an_empty_top_is_refused():
+    with pytest.raises(InputError, match="at least 1"):
+        average_precision(ranking_of([1]), ["a"], top=0)
 
 
 def test_f_score():

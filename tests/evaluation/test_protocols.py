@@ -7,7 +7,6 @@ from scipy.stats import rankdata
 
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.evaluation import PROTOCOL_NAMES, Trial, protocol_named
-from oncowalk.evaluation.figure import draw
 from oncowalk.evaluation.metrics import average_precision
 from oncowalk.model import InputKind, Ranking, names
 from oncowalk.ranking import method_named, rank
@@ -15,6 +14,7 @@ from oncowalk.ranking.inputs import seeds_in
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.methods.noise_tolerant.go_set import GoSetOptions, GoSets
 from oncowalk.ranking.options import Options
+from tests.evaluation.drawing import drawn
 from tests.ranking.simulated_study import study
 
 INPUTS = study()
@@ -55,28 +55,19 @@ def seeds_first(seeds):
     return np.isin(GENES, seeds) * 1000 - np.arange(len(GENES))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PROTOCOL_NAMES)
 def test_each_protocol_is_repeatable_and_draws_its_figure(name, tmp_path):
     first = run(name, usual(name))
     reordered = usual(name, inputs=replace(INPUTS, seeds=SEEDS[::-1]))
-    both = run(name, replace(usual(name), cohort="$OTHER_{$"), reordered)
+    both = run(name, replace(usual(name), cohort="OTHER"), reordered)
     again = both.table[both.table["cohort"] == "DEMO"].reset_index(drop=True)
     pd.testing.assert_frame_equal(first.table, again)
     for table in (first.table, first.summary):
         twins = {column[:-3] + "new" for column in table if column.endswith("_all")}
         assert twins and twins <= set(table)
-    lines = [line for axes in draw(first.chart).axes for line in axes.lines]
-    assert lines and all(np.isfinite(line.get_ydata()).any() for line in lines)
-    both.save_figure(tmp_path / "figure.pdf")
-    assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
-
-
-def test_a_figure_is_the_same_bytes_each_time(tmp_path):
-    evaluation = run("random-noise", usual("random-noise"))
-    for stem in "ab":
-        evaluation.save_figure(tmp_path / f"{stem}.png", tmp_path / f"{stem}.pdf")
-    for suffix in ("png", "pdf"):
-        assert (tmp_path / f"a.{suffix}").read_bytes() == (tmp_path / f"b.{suffix}").read_bytes()
+    lines = drawn(first.chart, tmp_path).curves
+    assert lines and all(lines)
 
 
 @pytest.mark.parametrize("name", PROTOCOL_NAMES[2:])

@@ -1,4 +1,4 @@
-"""The oncoprint's stretches against the calls, cell by cell."""
+"""The oncoprint's blocks against the calls, cell by cell."""
 
 from collections import Counter
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oncowalk.evaluation.chart import READINGS, Axis, Chart, Pair
-from oncowalk.evaluation.metrics import f_score, standings
+from oncowalk.evaluation.chart import SUBSETS, Axis, Chart, PanelPair
+from oncowalk.evaluation.metrics import f_score, gene_ranks
 from oncowalk.evaluation.protocol import Evaluation, Protocol, ProtocolOptions, Trial, numbers
-from oncowalk.evaluation.splits import enough_seeds
+from oncowalk.evaluation.splits import require_seeds
 from oncowalk.model import InputKind, Names, Network, Progress, Ranking, positions
 from oncowalk.ranking.inputs import network_of, seeds_in
 from oncowalk.ranking.methods.noise_tolerant.go_set import GoSetOptions, GoSets
@@ -43,7 +43,7 @@ def measure(trials: Sequence[Trial], options: GoNoiseOptions, progress: Progress
     ]
     for cohort in dict.fromkeys(trial.cohort for trial in trials):
         own = [trial for trial in trials if trial.cohort == cohort]
-        seeds, network = enough_seeds(own[0], options.folds), _largest_network(own)
+        seeds, network = require_seeds(own[0], options.folds), _largest_network(own)
         pool = _false_seeds(own, network, seeds)
         largest = min(options.max_ratio, len(pool) // len(seeds))
         if largest < options.max_ratio:
@@ -57,10 +57,10 @@ def measure(trials: Sequence[Trial], options: GoNoiseOptions, progress: Progress
             rows += _scored(trial.key, folds, rankings, tops)
         rows += _scored({"cohort": cohort, "method": "degree"}, folds, _by_degree(network), tops)
     table = pd.DataFrame(rows)
-    scores = [f"f_{reading}" for reading in READINGS]
+    scores = [f"f_{subset}" for subset in SUBSETS]
     curves = table.groupby(["cohort", "method", "top", "ratio"], sort=False)[scores].mean()
     means = curves.reset_index()
-    pair = Pair(Axis("ratio", "False seeds per true seed"), Axis("f_{}", "F-score"))
+    pair = PanelPair(Axis("ratio", "False seeds per true seed"), Axis("f_{}", "F-score"))
     chart = Chart(means.assign(k=means["top"].map("top {}".format)), (pair,), rows=("cohort", "k"))
     return Evaluation(table, _summary(means, scores), chart, tuple(notes))
 
@@ -100,16 +100,16 @@ def _scored(
     key: dict[str, str], folds: Sequence[_Fold], rankings: Iterable[Ranking], tops: Sequence[int]
 ) -> Iterator[dict[str, Any]]:
     for fold, ranking in zip(folds, rankings, strict=False):
-        tested = standings(ranking, np.concatenate([fold.true, fold.false]), fold.training)
+        tested = gene_ranks(ranking, np.concatenate([fold.true, fold.false]), fold.training)
         positives = len(fold.true)
         for top in tops:
             row: dict[str, Any] = {**key, "top": top, "ratio": fold.ratio, "fold": fold.number}
             row["positives"] = positives
-            for reading, standing in tested.items():
-                chance = standing.chance_in_top(top)
-                found, predicted = chance[:positives].sum(), chance.sum()
-                row[f"found_{reading}"], row[f"predicted_{reading}"] = found, predicted
-                row[f"f_{reading}"] = f_score(found, predicted, positives)
+            for subset, ranks in tested.items():
+                inside = ranks.probability_in_top(top)
+                found, predicted = inside[:positives].sum(), inside.sum()
+                row[f"found_{subset}"], row[f"predicted_{subset}"] = found, predicted
+                row[f"f_{subset}"] = f_score(found, predicted, positives)
             yield row
 
 

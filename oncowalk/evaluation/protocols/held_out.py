@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from oncowalk.evaluation.chart import READINGS, Axis, Chart, Pair
-from oncowalk.evaluation.metrics import share, standings
+from oncowalk.evaluation.chart import SUBSETS, Axis, Chart, PanelPair
+from oncowalk.evaluation.metrics import gene_ranks, share
 from oncowalk.evaluation.protocol import Evaluation, Protocol, Trial
 from oncowalk.evaluation.splits import SplitOptions, splits
 from oncowalk.model import InputKind, Progress
@@ -20,7 +20,9 @@ def measure(trials: Sequence[Trial], options: SplitOptions, progress: Progress) 
         key = {"cohort": cohort, "method": method}
         summary.append(key | _summarized(genes))
         found.append(_found_by_rank(genes).assign(**key))
-    pair = Pair(Axis("rank", "Rank", log=True), Axis("found_{}", "Share of held-out\ngenes found"))
+    pair = PanelPair(
+        Axis("rank", "Rank", log=True), Axis("found_{}", "Share of held-out\ngenes found")
+    )
     notes = [
         f"in_top is the share of held-out genes in the top {options.top_percent:g}% of the "
         "ranking, and top_rank their mean rank. The new figures leave out the given seeds."
@@ -37,32 +39,32 @@ def measure(trials: Sequence[Trial], options: SplitOptions, progress: Progress) 
 
 def _ranks(trial: Trial, options: SplitOptions, progress: Progress) -> Iterator[pd.DataFrame]:
     parts = splits(trial, options)
-    rankings = trial.rankings([split.given for split in parts], progress)
+    rankings = trial.rankings([split.training for split in parts], progress)
     for number, (split, ranking) in enumerate(zip(parts, rankings, strict=True), 1):
-        held = np.sort(split.held)
+        held = np.sort(split.held_out)
         columns = {**trial.key, "split": number, "gene": held, "ranking_size": len(ranking.genes)}
-        for reading, standing in standings(ranking, held, split.given).items():
-            top = standing.top_of(options.top_percent)
-            columns[f"rank_{reading}"] = standing.rank
-            columns[f"in_top_{reading}"] = standing.chance_in_top(top)
-            columns[f"rank_sum_{reading}"] = standing.rank_in_top(top)
+        for subset, ranks in gene_ranks(ranking, held, split.training).items():
+            top = ranks.cutoff(options.top_percent)
+            columns[f"rank_{subset}"] = ranks.rank
+            columns[f"in_top_{subset}"] = ranks.probability_in_top(top)
+            columns[f"rank_sum_{subset}"] = ranks.rank_in_top(top)
         yield pd.DataFrame(columns)
 
 
 def _summarized(genes: pd.DataFrame) -> dict[str, float]:
     row = {"ranked": genes["rank_all"].notna().mean()}
-    row |= {f"mean_rank_{each}": genes[f"rank_{each}"].mean() for each in READINGS}
-    row |= {f"in_top_{each}": genes[f"in_top_{each}"].mean() for each in READINGS}
-    for each in READINGS:
+    row |= {f"mean_rank_{each}": genes[f"rank_{each}"].mean() for each in SUBSETS}
+    row |= {f"in_top_{each}": genes[f"in_top_{each}"].mean() for each in SUBSETS}
+    for each in SUBSETS:
         row[f"top_rank_{each}"] = share(*genes[[f"rank_sum_{each}", f"in_top_{each}"]].sum())
     return row
 
 
 def _found_by_rank(genes: pd.DataFrame) -> pd.DataFrame:
     columns = {"rank": np.geomspace(1, genes["ranking_size"].max(), 300)}
-    for reading in READINGS:
-        ranks = np.sort(genes[f"rank_{reading}"])
-        columns[f"found_{reading}"] = np.searchsorted(ranks, columns["rank"], "right") / len(ranks)
+    for subset in SUBSETS:
+        ranks = np.sort(genes[f"rank_{subset}"])
+        columns[f"found_{subset}"] = np.searchsorted(ranks, columns["rank"], "right") / len(ranks)
     return pd.DataFrame(columns)
 
 

@@ -1,4 +1,4 @@
-"""The P-score of Nie & Yu as Weight of expression, λ, runs from 0 to 1."""
+"""The P-score of Nie & Yu as the weight of expression, λ, runs from 0 to 1."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oncowalk.evaluation.chart import READINGS, Axis, Chart, Pair
-from oncowalk.evaluation.metrics import share, standings
+from oncowalk.evaluation.chart import SUBSETS, Axis, Chart, PanelPair
+from oncowalk.evaluation.metrics import gene_ranks, share
 from oncowalk.evaluation.protocol import Evaluation, Protocol, Trial
 from oncowalk.evaluation.splits import Split, SplitOptions, splits
 from oncowalk.model import Floats, Progress, Ranking
@@ -24,8 +24,8 @@ def measure(trials: Sequence[Trial], options: LambdaOptions, progress: Progress)
     table = pd.DataFrame([row for trial in trials for row in _sweep(trial, options, progress)])
     weight, top = Axis("lambda", "Weight of expression, λ"), f"top {options.top_percent:g}%"
     pairs = (
-        Pair(weight, Axis("p_score_{}", f"P-score: mean rank\nin the {top}")),
-        Pair(weight, Axis("in_top_{}", f"Share in the {top}")),
+        PanelPair(weight, Axis("p_score_{}", f"P-score: mean rank\nin the {top}")),
+        PanelPair(weight, Axis("in_top_{}", f"Share in the {top}")),
     )
     notes = [
         f"p_score is the mean rank of the genes that land in the {top} (lower is better), and "
@@ -33,7 +33,7 @@ def measure(trials: Sequence[Trial], options: LambdaOptions, progress: Progress)
         "new ones score held-out genes, with the given seeds removed."
     ]
     for cohort, rows in table.groupby("cohort", sort=False):
-        best = (f"{_best(rows, reading)} ({reading})" for reading in READINGS)
+        best = (f"{_best(rows, subset)} ({subset})" for subset in SUBSETS)
         notes.append(f"{cohort}: the P-score is lowest at λ = {' and '.join(best)}.")
     titles = {"all": "the seeds themselves", "new": "held-out genes"}
     return Evaluation(table, table, Chart(table, pairs, titles=titles), tuple(notes))
@@ -44,16 +44,16 @@ def _sweep(trial: Trial, options: LambdaOptions, progress: Progress) -> Iterator
     parts = splits(trial, options)
     # S_N and S_E do not depend on λ, so one ranking of each seed set serves the whole sweep.
     rankings = trial.with_options({"lambda": 1}).rankings(
-        [trial.seeds, *(split.given for split in parts)], progress
+        [trial.seeds, *(split.training for split in parts)], progress
     )
 
-    def counts(ranking: Ranking, split: Split, reading: str) -> Floats:
+    def counts(ranking: Ranking, split: Split, subset: str) -> Floats:
         rows = []
         for weight in weights:
             s = noise_tolerant.blend(ranking.working["s_n"], ranking.working["s_e"], weight)
-            standing = standings(Ranking(ranking.genes, -s), split.held, split.given)[reading]
-            top = standing.top_of(options.top_percent)
-            rows.append([standing.rank_in_top(top).sum(), standing.in_top(top), len(split.held)])
+            ranks = gene_ranks(Ranking(ranking.genes, -s), split.held_out, split.training)[subset]
+            top = ranks.cutoff(options.top_percent)
+            rows.append([ranks.rank_in_top(top).sum(), ranks.in_top(top), len(split.held_out)])
         return np.array(rows)
 
     totals = {"all": counts(next(rankings), Split(trial.seeds, trial.seeds), "all")}
@@ -62,13 +62,13 @@ def _sweep(trial: Trial, options: LambdaOptions, progress: Progress) -> Iterator
         yield {
             **trial.key,
             "lambda": weight,
-            **{f"p_score_{reading}": share(*each[step, :2]) for reading, each in totals.items()},
-            **{f"in_top_{reading}": share(*each[step, 1:]) for reading, each in totals.items()},
+            **{f"p_score_{subset}": share(*each[step, :2]) for subset, each in totals.items()},
+            **{f"in_top_{subset}": share(*each[step, 1:]) for subset, each in totals.items()},
         }
 
 
-def _best(rows: pd.DataFrame, reading: str) -> str:
-    p_score = rows[f"p_score_{reading}"]
+def _best(rows: pd.DataFrame, subset: str) -> str:
+    p_score = rows[f"p_score_{subset}"]
     return ", ".join(map("{:g}".format, rows["lambda"][p_score == p_score.min()])) or "none"
 
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from oncowalk.errors import MissingDataError
-from oncowalk.evaluation.chart import READINGS, Axis, Chart, Pair
-from oncowalk.evaluation.metrics import share, standings
+from oncowalk.evaluation.chart import SUBSETS, Axis, Chart, PanelPair
+from oncowalk.evaluation.metrics import gene_ranks, share
 from oncowalk.evaluation.protocol import Evaluation, Protocol, Trial, ignores_seeds, numbers
 from oncowalk.evaluation.splits import TopShareOptions
 from oncowalk.model import InputKind, Names, Progress, positions
@@ -40,10 +40,10 @@ def measure(trials: Sequence[Trial], options: RandomNoiseOptions, progress: Prog
             notes.append(f"Stopped at ratio {max(fitting):g}: {limit}.")
         rows += _promoted(trial, pool, fitting, options, progress)
     table = pd.DataFrame(rows)
-    shares = [f"in_top_{reading}" for reading in READINGS]
+    shares = [f"in_top_{subset}" for subset in SUBSETS]
     draws = table.groupby(["cohort", "method", "ratio", "added"], sort=False)[shares]
     summary = draws.mean().join(draws.std(ddof=0).add_prefix("sd_")).reset_index()
-    pair = Pair(
+    pair = PanelPair(
         Axis("ratio", "Random genes per seed"),
         Axis("in_top_{}", f"Share of random genes\nin the top {top:g}%"),
         spread="sd_in_top_{}",
@@ -69,9 +69,9 @@ def _promoted(
     rankings = trial.rankings([np.concatenate([seeds, added]) for *_, added in draws], progress)
     for (ratio, repeat, added), ranking in zip(draws, rankings, strict=True):
         row: dict[str, Any] = {**trial.key, "ratio": ratio, "added": len(added), "repeat": repeat}
-        for reading, standing in standings(ranking, added, seeds).items():
-            in_top = standing.in_top(standing.top_of(options.top_percent))
-            row |= {"ranked": standing.ranked, f"in_top_{reading}": share(in_top, standing.ranked)}
+        for subset, ranks in gene_ranks(ranking, added, seeds).items():
+            in_top = ranks.in_top(ranks.cutoff(options.top_percent))
+            row |= {"ranked": ranks.ranked, f"in_top_{subset}": share(in_top, ranks.ranked)}
         yield row
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from oncowalk.evaluation.chart import Chart
-from oncowalk.evaluation.curves import PAIRS, CurveOptions, at_the_end, curve_table, curves
+from oncowalk.evaluation.curves import PAIRS, CurveOptions, curve_table, curves, last_rows
 from oncowalk.evaluation.protocol import Evaluation, Protocol, Trial
 from oncowalk.model import Progress, names
 from oncowalk.ranking import DEFAULT_METHOD
@@ -32,7 +32,7 @@ def compare(labeled: Sequence[tuple[str, Trial]], top: int, progress: Progress) 
                 "genes differently, `oncowalk load genes` reconciles them."
             )
     table = pd.concat(parts, ignore_index=True)
-    return Evaluation(table, _with_means(at_the_end(table)), Chart(table, PAIRS), tuple(notes))
+    return Evaluation(table, _with_means(last_rows(table)), Chart(table, PAIRS), tuple(notes))
 
 
 def _with_means(summary: pd.DataFrame) -> pd.DataFrame:

@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from oncowalk.evaluation.chart import Axis, Chart, Pair
-from oncowalk.evaluation.curves import PAIRS, TOP, CurveOptions, at_the_end, curve_table, curves
-from oncowalk.evaluation.metrics import Standing, standings
+from oncowalk.evaluation.chart import Axis, Chart, PanelPair
+from oncowalk.evaluation.curves import PAIRS, TOP, CurveOptions, curve_table, curves, last_rows
+from oncowalk.evaluation.metrics import GeneRanks, gene_ranks
 from oncowalk.evaluation.protocol import Evaluation, Protocol, Trial, ignores_seeds, numbers
 from oncowalk.evaluation.splits import random_splits
 from oncowalk.model import Floats, InputKind, Names, Progress, Ranking
@@ -26,7 +26,7 @@ def measure(
 ) -> Evaluation:
     parts = [part for trial in trials for part in _curves(trial, options, progress)]
     table = pd.concat(parts, ignore_index=True)
-    overlap = Pair(TOP, Axis("overlap_{}", "Overlap with the ranking\nfrom all seeds"))
+    overlap = PanelPair(TOP, Axis("overlap_{}", "Overlap with the ranking\nfrom all seeds"))
     chart = Chart(
         table.assign(series=table["deleted_percent"].map("{:g}% deleted".format)),
         (PAIRS[1], overlap) if "ap_all" in table else (overlap,),
@@ -34,7 +34,7 @@ def measure(
         rows=("cohort", "method"),
         ordered=True,
     )
-    summary = at_the_end(table).filter(regex="^(?!hits_|recall_)")
+    summary = last_rows(table).filter(regex="^(?!hits_|recall_)")
     notes = (
         f"Figures are for the top {options.top}, as means over {options.repeats} deletions; "
         "overlap is the share of those genes that are there with all the seeds too.",
@@ -50,16 +50,16 @@ def _curves(
     levels = {0.0: [seeds]}
     for percent in numbers("deleted", options.deleted, low=1, high=99):
         splits = random_splits(trial, percent, options.repeats, random)
-        levels[percent] = [split.given for split in splits]
+        levels[percent] = [split.training for split in splits]
     rankings = trial.rankings([each for level in levels.values() for each in level], progress)
     whole = next(rankings)
-    leaders = _leaders(whole, top + len(seeds))
-    before = standings(whole, leaders, seeds)
+    top_genes = _top_genes(whole, top + len(seeds))
+    before = gene_ranks(whole, top_genes, seeds)
 
     def measured(ranking: Ranking) -> dict[str, Floats]:
         found = {} if trial.benchmark is None else curves(ranking, trial.benchmark, seeds, top)
-        for reading, after in standings(ranking, leaders, seeds).items():
-            found[f"overlap_{reading}"] = _overlap(before[reading], after, top)
+        for subset, after in gene_ranks(ranking, top_genes, seeds).items():
+            found[f"overlap_{subset}"] = _overlap(before[subset], after, top)
         return found
 
     for percent, level in levels.items():
@@ -73,16 +73,16 @@ def _curves(
         yield curve_table(key, columns, top)
 
 
-def _leaders(ranking: Ranking, count: int) -> Names:
+def _top_genes(ranking: Ranking, count: int) -> Names:
     """The best ``count`` genes, and any that tie with the last."""
     return ranking.genes[ranking.score >= np.sort(ranking.score)[-count:][0]]
 
 
-def _overlap(before: Standing, after: Standing, top: int) -> Floats:
+def _overlap(before: GeneRanks, after: GeneRanks, top: int) -> Floats:
     """For each N, the share of the top N places that the same genes hold in both."""
     places = np.minimum(np.arange(1, top + 1), max(before.size, 1))
     shared = [
-        np.minimum(before.chance_in_top(cut), after.chance_in_top(cut)).sum(axis=1)
+        np.minimum(before.probability_in_top(cut), after.probability_in_top(cut)).sum(axis=1)
         for cut in (places[block, None] for block in blocks(top, len(before.tied)))
     ]
     return np.concatenate(shared) / places
