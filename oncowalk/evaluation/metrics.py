@@ -110,7 +110,7 @@ def average_precision(
     ranking, benchmark, exclude
         As for :func:`precision_recall`.
     top
-        N.
+        The N of AP@N.
 
     Returns
     -------

@@ -217,7 +217,7 @@ class Protocol(Generic[P]):
 
 def _warnings(trial: Trial) -> Iterator[str]:
     if not len(trial.seeds):
-        yield f"{trial.cohort} has no seeds, so its new figures repeat those for all genes."
+        yield f"{trial.cohort} has no seeds, so its _new columns repeat those for all genes."
     elif trial.benchmark is not None and set(trial.benchmark) <= set(trial.seeds):
         yield f"Every benchmark gene is a seed of {trial.cohort}: there is nothing new to find."
 

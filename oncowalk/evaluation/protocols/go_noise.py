@@ -39,7 +39,7 @@ def measure(trials: Sequence[Trial], options: GoNoiseOptions, progress: Progress
     rows: list[dict[str, Any]] = []
     notes = [
         "f is the F-score, averaged over folds and ratios; heavy_f averages the highest fifth of "
-        "the ratios. The training seeds hold places in the top k in the all figures only."
+        "the ratios. The training seeds hold places in the top k in the _all columns only."
     ]
     for cohort in dict.fromkeys(trial.cohort for trial in trials):
         own = [trial for trial in trials if trial.cohort == cohort]

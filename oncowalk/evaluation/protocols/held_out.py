@@ -25,7 +25,7 @@ def measure(trials: Sequence[Trial], options: SplitOptions, progress: Progress) 
     )
     notes = [
         f"in_top is the share of held-out genes in the top {options.top_percent:g}% of the "
-        "ranking, and top_rank their mean rank. The new figures leave out the given seeds."
+        "ranking, and top_rank their mean rank. The _new columns leave out the given seeds."
     ]
     if table["rank_all"].isna().any():
         notes.append(

@@ -29,8 +29,8 @@ def measure(trials: Sequence[Trial], options: LambdaOptions, progress: Progress)
     )
     notes = [
         f"p_score is the mean rank of the genes that land in the {top} (lower is better), and "
-        "in_top their share. The all figures score the seeds themselves, as the paper does; the "
-        "new ones score held-out genes, with the given seeds removed."
+        "in_top their share. The _all columns score the seeds themselves, as the paper does; the "
+        "_new ones score held-out genes, with the given seeds removed."
     ]
     for cohort, rows in table.groupby("cohort", sort=False):
         best = (f"{_best(rows, subset)} ({subset})" for subset in SUBSETS)

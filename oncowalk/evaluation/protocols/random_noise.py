@@ -26,7 +26,7 @@ def measure(trials: Sequence[Trial], options: RandomNoiseOptions, progress: Prog
     rows: list[dict[str, Any]] = []
     notes = [
         f"in_top is the share of the ranked random genes in the top {top:g}% (lower is better; "
-        f"chance is {top / 100:g}). The new figures leave out the true seeds."
+        f"chance is {top / 100:g}). The _new columns leave out the true seeds."
     ]
     for trial in trials:
         genes = network_of(trial.inputs).genes

@@ -36,9 +36,9 @@ def measure(
     )
     summary = last_rows(table).filter(regex="^(?!hits_|recall_)")
     notes = (
-        f"Figures are for the top {options.top}, as means over {options.repeats} deletions; "
+        f"Values are for the top {options.top}, as means over {options.repeats} deletions; "
         "overlap is the share of those genes that are there with all the seeds too.",
-        "The new figures leave out every seed, deleted or not.",
+        "The _new columns leave out every seed, deleted or not.",
     )
     return Evaluation(table, summary, chart, notes)
 
