@@ -55,7 +55,6 @@ def seeds_first(seeds):
     return np.isin(GENES, seeds) * 1000 - np.arange(len(GENES))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", PROTOCOL_NAMES)
 def test_each_protocol_is_repeatable_and_draws_its_figure(name, tmp_path):
     first = run(name, usual(name))
