@@ -128,6 +128,6 @@ def test_the_peak_is_within_the_estimate_and_14_bytes_a_pair():
 def test_threads_do_not_change_the_clusters(monkeypatch):
     values, found = modules(np.random.default_rng(1), 400, 7), []
     for threads in (1, 4):
-        monkeypatch.setattr(affinity, "THREADS", threads)
+        monkeypatch.setattr(system, "cores", lambda most, count=threads: count)
         found.append(exemplars(values, Schedule()))
     np.testing.assert_array_equal(*found)

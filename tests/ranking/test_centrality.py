@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from oncowalk import system
 from oncowalk.errors import InputError
-from oncowalk.ranking.kernels import brandes, native
+from oncowalk.ranking.numerics import brandes
 from oncowalk.ranking.numerics.adjacency import adjacency
 from oncowalk.ranking.numerics.centrality import betweenness, katz
 from tests.ranking.cases import graph_of, network_from, networks, random_network
@@ -88,8 +89,9 @@ def test_path_counts_beyond_floating_point():
 
 def test_threads_do_not_change_a_digit(monkeypatch):
     network = random_network(3, 2500, 10)
+    monkeypatch.setattr(system, "cores", lambda most: 4)
     threaded = betweenness(network, directed=False)
-    monkeypatch.setattr(native, "MAX_THREADS", 1)
+    monkeypatch.setattr(system, "cores", lambda most: 1)
     assert np.array_equal(betweenness(network, directed=False), threaded)
 
 

@@ -1,17 +1,17 @@
-"""The inner loop of affinity propagation; ``ranking.affinity`` explains the representation."""
+"""The inner loop of affinity propagation; ``numerics.affinity`` explains the representation."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from oncowalk.model import Floats, Index
+from oncowalk.ranking.kernels.compilation import kernel
 
 # Unsigned, which spares numba the check for negative indices.
 Counts = NDArray[np.uint64]
 ONE = np.uint64(1)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def pass_messages(
     rows: Index,
     lists: tuple[Counts, Counts, Counts],

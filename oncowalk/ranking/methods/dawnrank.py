@@ -17,12 +17,12 @@ from oncowalk.model import (
     Ranking,
 )
 from oncowalk.ranking.inputs import network_of
-from oncowalk.ranking.kernels.native import in_parallel
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.numerics.adjacency import adjacency_among
 from oncowalk.ranking.numerics.walks import blocks, restart_walk
 from oncowalk.ranking.options import Options, option
 from oncowalk.ranking.tumors import altered_tumors, counterparts, expression_of
+from oncowalk.system import in_parallel
 
 
 class DawnRankOptions(Options):

@@ -6,7 +6,6 @@ model.
 """
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,7 @@ from oncowalk.ranking.driver_model.prior import Functions, Sources, Walk, rewiri
 from oncowalk.ranking.inputs import altered_patients_of
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options, option
+from oncowalk.system import thread_pool
 
 DECIMALS = 9
 """Scores are rounded, so that genes which differ only by rounding error tie."""
@@ -70,7 +70,7 @@ def score(
 ) -> Iterator[Ranking]:
     genome = Genome.of(inputs)
     altered = altered_patients_of(genome.genes, inputs.calls) > 0
-    with ThreadPoolExecutor(1) as pool:
+    with thread_pool(1) as pool:
         building = pool.submit(Model, inputs, options, genome)
         evidence = Evidence.of(inputs.alterations, genome, inputs.features)
         model = building.result()

@@ -14,9 +14,8 @@ before then is made longer. Nothing is approximated.
 """
 
 import math
-import os
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -39,7 +38,6 @@ from oncowalk.ranking.numerics.similarity import (
     unit_profiles,
 )
 
-THREADS = min(os.cpu_count() or 1, 4)
 # Fixed, so that sums are taken in the same order on every machine.
 STRIPES = 4
 BYTES_A_PARTNER = 24
@@ -73,7 +71,9 @@ class Schedule:
 def memory_needed(genes: int, samples: int) -> int:
     """Bytes to set aside for a data set, with room for lists to grow as real ones do."""
     partners = genes * min(8 * _first_length(genes), 2 * genes)
-    return partners * BYTES_A_PARTNER + genes * samples * 24 + THREADS * BLOCK_CELLS * 16
+    return (
+        partners * BYTES_A_PARTNER + genes * samples * 24 + system.cores(STRIPES) * BLOCK_CELLS * 16
+    )
 
 
 def exemplars(
@@ -108,12 +108,8 @@ def _threads() -> Iterator[Executor]:
     """Workers that BLAS's own threads do not compete with, and that Ctrl-C does not wait for."""
     from threadpoolctl import threadpool_limits
 
-    pool = ThreadPoolExecutor(THREADS)
-    with threadpool_limits(1, "blas"):
-        try:
-            yield pool
-        finally:
-            pool.shutdown(cancel_futures=True)
+    with threadpool_limits(1, "blas"), system.thread_pool(system.cores(STRIPES)) as pool:
+        yield pool
 
 
 def _first_length(genes: int) -> int:

@@ -5,7 +5,6 @@ from scipy.sparse import csr_array
 
 from oncowalk.errors import InputError
 from oncowalk.model import Floats, Network, Progress, no_progress
-from oncowalk.ranking.kernels.brandes import directed_betweenness
 from oncowalk.ranking.numerics.adjacency import adjacency
 from oncowalk.ranking.numerics.ties import with_ties
 from oncowalk.ranking.numerics.walks import restart_walk
@@ -19,6 +18,8 @@ def betweenness(network: Network, *, directed: bool, progress: Progress = no_pro
 
     Exact, unweighted and unnormalised. Where direction is ignored, a pair counts once.
     """
+    from oncowalk.ranking.numerics.brandes import directed_betweenness  # loads numba
+
     matrix = adjacency(network, directed=directed, self_loops=False)
     centrality = directed_betweenness(matrix, progress)
     if not np.isfinite(centrality).all():

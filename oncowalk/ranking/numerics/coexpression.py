@@ -9,11 +9,11 @@ from scipy.special import betainc, erfc
 from oncowalk.errors import MissingDataError
 from oncowalk.model import Coexpression, Expression, Floats, Index, Network, Samples, positions
 from oncowalk.model.arrays import in_use
-from oncowalk.ranking.kernels.native import in_parallel, kernel
+from oncowalk.model.networks import is_differential
 from oncowalk.ranking.numerics.adjacency import adjacency
 from oncowalk.ranking.numerics.fdr import false_discovery_rates
+from oncowalk.system import in_parallel
 
-SIGNIFICANCE = 0.05
 MIN_SAMPLES = 4
 """Fisher's z has variance 1 / (n − 3)."""
 _PAIRS_PER_TASK = 1 << 14
@@ -64,7 +64,7 @@ def differential_coexpression(pairs: Network, expression: Expression) -> Coexpre
         for group in (~normal, normal)
     )
     change = np.abs(tumors.z - normals.z) / np.sqrt(tumors.z_variance + normals.z_variance)
-    differential = (tumors.p < SIGNIFICANCE) != (normals.p < SIGNIFICANCE)
+    differential = is_differential(tumors.p, normals.p)
     q_change = false_discovery_rates(erfc(change / np.sqrt(2)))
     return Coexpression(
         genes, source, target, differential, tumors.r, tumors.p, normals.r, normals.p, q_change
@@ -72,14 +72,14 @@ def differential_coexpression(pairs: Network, expression: Expression) -> Coexpre
 
 
 def _correlate(values: NDArray[np.float32], source: Index, target: Index) -> _Correlations:
+    from oncowalk.ranking.kernels.correlation import pearson
+
     values = np.ascontiguousarray(values, dtype=np.float32)
-    pearson = kernel("correlation")
     r, p, samples = np.empty((3, len(source)))
 
     def fill(first: int) -> None:
         run = slice(first, first + _PAIRS_PER_TASK)
-        pairs = (len(source[run]), source[run], target[run])
-        pearson(values, values.shape[1], *pairs, r[run], samples[run])
+        pearson(values, source[run], target[run], r[run], samples[run])
         r[run] = np.where(samples[run] > 2, np.clip(r[run], -1, 1), np.nan)
         # The tail of t with n − 2 degrees of freedom, in terms of r.
         p[run] = betainc((samples[run] - 2) / 2, 0.5, (1 - r[run]) * (1 + r[run]))

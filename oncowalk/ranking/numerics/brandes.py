@@ -8,15 +8,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from oncowalk.model import Floats, Progress
-from oncowalk.ranking.kernels.native import in_parallel, kernel
+from oncowalk.ranking.kernels.betweenness import ALL_LANES, LANES, Nodes, add_dependencies
+from oncowalk.system import in_parallel
 
-LANES = 32
-ALL_LANES = (1 << LANES) - 1
 _CACHE_LINE = 64
 _EDGES_PER_TASK = 1 << 20
 """About a hundredth of a second, which keeps Ctrl-C and the progress bar prompt."""
-
-Nodes = NDArray[np.uint32]
 
 
 def directed_betweenness(matrix: csr_array, progress: Progress) -> Floats:
@@ -94,20 +91,21 @@ class _Search(threading.local):
 
     def _reserve(self, room: int) -> None:
         size = len(self._graph.senders)
-        self._room = room
         unseen = np.full(size, ALL_LANES, dtype=np.uint32)
         arriving, leaving, frontier, reached = np.zeros((4, size + 1), dtype=np.uint32)
-        steps, paths, shares = np.empty((3, room), dtype=np.uint32), _rows(size), _rows(size)
-        self._memory = (*steps, unseen, arriving, leaving, frontier, reached, paths, shares)
+        search = (unseen, arriving, leaving, frontier, reached)
+        step_from, step_to, step_lanes = np.empty((3, room), dtype=np.uint32)
+        self._room = room
+        self._memory = ((step_from, step_to, step_lanes), search, _rows(size), _rows(size))
 
     def dependencies(self, sources: Nodes) -> Floats:
-        graph, search = self._graph, kernel("betweenness")
+        graph = self._graph
         layout = (graph.starts, graph.targets, graph.receivers)
         total, senders = np.zeros(len(graph.senders)), np.ones(LANES)
         for first in range(0, len(sources), LANES):
             batch = sources[first : first + LANES]
             senders[: len(batch)] = graph.senders[batch]
-            while not search(len(batch), batch, senders, *layout, self._room, *self._memory, total):
+            while not add_dependencies(batch, senders, layout, *self._memory, total):
                 self._reserve(2 * self._room)
         return total
 
