@@ -1,7 +1,7 @@
 """Variants, copy-number calls and 0/1 alterations in a cohort's tumours."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -10,14 +10,18 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from oncowalk.model.arrays import Flags, Index, Names, positions, vocabulary
+from oncowalk.model.arrays import Flags, Index, Names, names, positions, vocabulary
 from oncowalk.model.samples import Samples
 
 Assay = Literal["variants", "copy-number", "matrix", "mixed"]
 
 
 class AlterationKind(IntEnum):
-    """What happened to a gene. Every kind above ``SILENT`` makes the gene altered."""
+    """What happened to a gene.
+
+    The numbers are the database's format and have no order. Ask what a kind means through the
+    sets below, such as ``ALTERING``; a new kind belongs to none until it is listed there.
+    """
 
     NONCODING = 0
     SILENT = 1
@@ -34,12 +38,73 @@ class AlterationKind(IntEnum):
     """A 1 in a 0/1 matrix."""
 
 
+class KindSet(frozenset[AlterationKind]):
+    """Kinds of alteration that have something in common.
+
+    Examples
+    --------
+    >>> AlterationKind.NONSENSE in TRUNCATING
+    True
+    >>> TRUNCATING.mask(np.array([AlterationKind.SILENT, AlterationKind.SPLICE])).tolist()
+    [False, True]
+    """
+
+    def mask(self, kinds: NDArray[np.integer[Any]]) -> Flags:
+        """Which of these codes, such as ``Alterations.kind``, are in the set."""
+        member = np.zeros(max(AlterationKind) + 1, dtype=bool)
+        member[list(self)] = True
+        return member.take(kinds)
+
+
+_Kind = AlterationKind
+TRUNCATING = KindSet({_Kind.NONSENSE, _Kind.FRAMESHIFT, _Kind.SPLICE, _Kind.START_LOST})
+"""Variants that cut the protein short or prevent it. A lost stop codon does neither."""
+NONSYNONYMOUS = KindSet({_Kind.MISSENSE, _Kind.INFRAME, _Kind.NONSTOP, *TRUNCATING})
+"""Variants that change the protein."""
+INDELS = KindSet({_Kind.INFRAME, _Kind.FRAMESHIFT})
+"""Small insertions and deletions in coding sequence."""
+POINT_VARIANTS = KindSet({_Kind.NONCODING, _Kind.SILENT, *NONSYNONYMOUS})
+"""Substitutions and small indels, whatever their effect."""
+COPY_NUMBER = KindSet({_Kind.AMPLIFICATION, _Kind.DELETION})
+"""Gains and losses."""
+UNCLASSIFIED = KindSet({_Kind.UNSPECIFIED})
+"""Calls that may be variants or copy number."""
+ALTERING = KindSet({*NONSYNONYMOUS, *COPY_NUMBER, *UNCLASSIFIED})
+"""Calls that make their gene altered."""
+CODING = KindSet({_Kind.SILENT, *ALTERING})
+"""Calls that touch coding sequence, and so count in a tumour's burden."""
+
+
 @dataclass(frozen=True)
 class Alterations:
-    """Calls, one entry each in the arrays from ``gene`` on.
+    """A cohort's calls, one entry each in the arrays from ``gene`` to ``change``.
 
-    ``samples`` lists every tumour assayed, and ``genes`` every gene that the file names, whether
-    or not it has a call.
+    Parameters
+    ----------
+    assay
+        The sort of file that they came from; ``mixed`` for several joined.
+    genes
+        Every gene that the file names, whether or not it has a call.
+    samples
+        Every tumour assayed.
+    gene, sample
+        Each call's position in ``genes`` and in ``samples``.
+    kind
+        Each call's ``AlterationKind``.
+    residue
+        The first amino acid changed, counted from 1; 0 when unknown.
+    change
+        Each call's position in ``changes``.
+    changes
+        Distinct protein changes, such as "p.V600E"; "" stands for none.
+    panel
+        Which of ``genes`` a targeted panel covers; None for the whole exome.
+
+    Examples
+    --------
+    >>> calls = Alterations.from_pairs([("TP53", "s1"), ("TP53", "s2"), ("KRAS", "s2")])
+    >>> calls.patients_with(names(["TP53", "KRAS", "EGFR"])).tolist()
+    [2, 1, 0]
     """
 
     assay: Assay
@@ -49,16 +114,39 @@ class Alterations:
     sample: Index
     kind: NDArray[np.int8]
     residue: Index
-    """The first amino acid changed, counted from 1; 0 when unknown."""
     change: Index
-    """A position in ``changes``."""
     changes: Names
-    """Distinct protein changes, such as "p.V600E"; "" stands for none."""
     panel: Flags | None = None
-    """Which of ``genes`` a targeted panel covers; None when the whole exome was read."""
 
     def __len__(self) -> int:
         return len(self.gene)
+
+    @classmethod
+    def from_pairs(
+        cls, pairs: Iterable[tuple[str, str]], kind: AlterationKind = AlterationKind.MISSENSE
+    ) -> "Alterations":
+        """Calls of one kind, without protein changes; each sample is its own patient.
+
+        Parameters
+        ----------
+        pairs
+            A gene and a sample for each call.
+        kind
+            The kind of every call.
+
+        Examples
+        --------
+        >>> calls = Alterations.from_pairs([("MYC", "s1")], AlterationKind.AMPLIFICATION)
+        >>> calls.assay, calls.altered_genes.tolist()
+        ('copy-number', ['MYC'])
+        """
+        cells = names(name for pair in pairs for name in pair)
+        (genes, gene), (ids, sample) = vocabulary(cells[0::2]), vocabulary(cells[1::2])
+        assays: dict[Assay, KindSet] = {"variants": POINT_VARIANTS, "copy-number": COPY_NUMBER}
+        assay: Assay = next((name for name, kinds in assays.items() if kind in kinds), "matrix")
+        samples = Samples(ids, ids, np.zeros(len(ids), dtype=bool))
+        codes, unknown = np.full(len(gene), kind, dtype=np.int8), np.zeros_like(gene)
+        return cls(assay, genes, samples, gene, sample, codes, unknown, unknown, names([""]))
 
     @classmethod
     def joined(cls, parts: Sequence["Alterations"]) -> "Alterations":
@@ -92,7 +180,7 @@ class Alterations:
     @property
     def altering(self) -> Flags:
         """Which calls make their gene altered: all but the silent and the non-coding."""
-        return self.kind > AlterationKind.SILENT
+        return ALTERING.mask(self.kind)
 
     @cached_property
     def patients(self) -> tuple[Names, Index]:
@@ -116,15 +204,18 @@ class Alterations:
 
     @property
     def altered_genes(self) -> Names:
+        """The genes with a call that is ``ALTERING``."""
         return self.genes[self.altered_patients > 0]
 
     def of_calls(self, kept: Flags) -> "Alterations":
+        """Only the calls that ``kept`` marks; every gene and sample stays listed."""
         if kept.all():
             return self
         columns = ("gene", "sample", "kind", "residue", "change")
         return replace(self, **{name: getattr(self, name)[kept] for name in columns})
 
     def of_samples(self, kept: Flags) -> "Alterations":
+        """Only the samples that ``kept`` marks, with their calls."""
         calls = self.of_calls(kept[self.sample])
         moved = (np.cumsum(kept) - 1).astype(np.int32)
         return replace(calls, samples=self.samples.take(kept), sample=moved[calls.sample])
@@ -141,7 +232,22 @@ class Alterations:
 
 
 def assayed_patients(files: Sequence[Alterations], genes: Names) -> NDArray[np.int64]:
-    """For each gene, the patients in whom it was looked at: a panel covers only its own genes."""
+    """For each gene, the number of patients in whom it was assayed.
+
+    Parameters
+    ----------
+    files
+        A cohort's files of calls. A panel covers only its own genes, and any other file all.
+    genes
+        The genes to count for.
+
+    Examples
+    --------
+    >>> exome = Alterations.from_pairs([("TTN", "s1")])
+    >>> panel = replace(Alterations.from_pairs([("TP53", "s2")]), panel=np.array([True]))
+    >>> assayed_patients([exome, panel], names(["TP53", "TTN"])).tolist()
+    [2, 1]
+    """
     covered = [
         np.ones(len(genes), dtype=bool)
         if file.panel is None

@@ -6,6 +6,7 @@ import numpy as np
 
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, GeneFeatures, Inputs, Samples, names
+from oncowalk.model.alterations import ALTERING
 
 KINDS = np.array([Kind.SILENT, Kind.MISSENSE, Kind.NONSENSE, Kind.SPLICE, Kind.FRAMESHIFT])
 KIND_SHARES = np.array([0.25, 0.63, 0.05, 0.02, 0.05])
@@ -73,7 +74,7 @@ class Design:
         calls.append(self._slips(random, length))
         gene, patient, kind, residue = np.concatenate(calls, axis=1).astype(np.int64)
         if self.matrix:
-            pairs = np.unique((gene * self.patients + patient)[kind > Kind.SILENT])
+            pairs = np.unique((gene * self.patients + patient)[ALTERING.mask(kind)])
             gene, patient, kind, residue = *np.divmod(pairs, self.patients), Kind.UNSPECIFIED, 0
         assay = "matrix" if self.matrix else "variants"
         file = alterations(
@@ -136,7 +137,7 @@ SCENARIOS = {
 }
 
 
-def with_stretches(random, genes, patients, events, passengers=3):
+def with_segments(random, genes, patients, events, passengers=3):
     """Gene and patient of each call of random segments, plus segments around recurrent events.
 
     ``events`` maps a gene to the share of patients in whom a segment covers it.

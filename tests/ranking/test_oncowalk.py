@@ -14,6 +14,7 @@ from oncowalk.evaluation.metrics import average_precision
 from oncowalk.loader.alterations import read_alterations
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Inputs, Network, names
+from oncowalk.model.alterations import ALTERING
 from oncowalk.ranking.driver_model.influence import influences
 from oncowalk.ranking.methods.oncowalk import METHOD, OncowalkOptions
 from tests.ranking import tcga_cohorts as tcga
@@ -23,7 +24,7 @@ from tests.ranking.simulated_cohorts import (
     Design,
     alterations,
     gene_names,
-    with_stretches,
+    with_segments,
 )
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -82,16 +83,16 @@ def test_the_network_lifts_the_drivers_partners_but_no_q_value():
     assert whole["q_value"].sort_index().equals(alone["q_value"].sort_index())
 
 
-def test_the_cohort_withdraws_its_trust_from_noise():
+def test_the_cohort_gives_noise_little_weight():
     inputs = replace(DESIGN, oncogenes=30, suppressors=30).draw(0)
     module = [(GENES[a], GENES[b]) for a in range(60) for b in range(a % 12, 60, 12)]
     telling = replace(
         inputs, seeds=GENES[:80:2], network=Network.from_pairs(random_pairs(0) + module)
     )
     noisy = replace(inputs, seeds=GENES[::3], network=Network.from_pairs(random_pairs(0)))
-    trusted, doubted = rank(telling).facts, rank(noisy).facts
-    assert doubted["seed_weight"] < 0.7 < 2 < trusted["seed_weight"]
-    assert doubted["network_weight"] < 0.5 < 1 < trusted["network_weight"]
+    informative, uninformative = rank(telling).facts, rank(noisy).facts
+    assert uninformative["seed_weight"] < 0.7 < 2 < informative["seed_weight"]
+    assert uninformative["network_weight"] < 0.5 < 1 < informative["network_weight"]
 
 
 @pytest.mark.parametrize(("option", "gone"), [("seeds", "seed_part"), ("network", "network_part")])
@@ -131,6 +132,7 @@ def test_the_bootstrap_tells_firm_ranks_from_loose_ones():
     assert (table["rank_high"] - table["rank_low"])[100:200].median() > 50
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_cohorts_without_drivers_yield_none_and_those_with_them_do(scenario):
     design = SCENARIOS[scenario]
@@ -184,7 +186,8 @@ def test_a_cohort_of_silent_variants_is_refused():
 CALLS = st.tuples(*(st.integers(0, most) for most in (5, 3, len(Kind) - 1, 3)))
 
 
-@given(st.lists(CALLS, max_size=25), st.sampled_from(list(Kind)[2:]), st.booleans())
+@pytest.mark.slow
+@given(st.lists(CALLS, max_size=25), st.sampled_from(sorted(ALTERING)), st.booleans())
 def test_any_handful_of_calls_gives_finite_results(calls, kind, bare):
     file = alterations("mixed", GENES[:6], 4, *np.transpose([*calls, (0, 0, kind, 0)]))
     ranking = rank(replace(Inputs() if bare else study(), alterations=(file,)), bootstrap=1)
@@ -194,10 +197,10 @@ def test_any_handful_of_calls_gives_finite_results(calls, kind, bare):
 
 class TestCopyNumber:
     def gains(self, events, seed=0):
-        calls = with_stretches(np.random.default_rng(seed), len(GENES), 200, events, passengers=1)
+        calls = with_segments(np.random.default_rng(seed), len(GENES), 200, events, passengers=1)
         return alterations("copy-number", GENES, 200, *calls, Kind.AMPLIFICATION)
 
-    def test_a_stretch_is_one_event_at_its_peak(self):
+    def test_a_segment_is_one_event_at_its_peak(self):
         table = by_gene(Inputs(alterations=(self.gains({400: 0.4}),)))
         (selected,) = table.index[table["q_value"] < 0.1]
         assert selected in GENES[399:402]

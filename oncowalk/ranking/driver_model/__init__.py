@@ -1,6 +1,13 @@
-"""The parts of the ``oncowalk`` method; docs/oncowalk-method.md sets out the model.
+"""The Bayesian model behind the ``oncowalk`` method; docs/oncowalk-method.md has its equations.
 
-``evidence`` gathers what the cohort's calls show (from ``screens``, ``background``, ``excess``,
-``hotspots`` and ``stretches``), ``prior`` what the graph suggests, ``trust`` weighs one against
-the other, ``posterior`` adds them up, and ``influence`` traces a prior back to its sources.
+``hyperparameters``
+    Every constant, in one value that the other modules are handed.
+``screens``, ``background``, ``likelihood``
+    A cohort's distinct calls, and how many a gene would have without selection.
+``excess``, ``hotspots``, ``segments``, gathered by ``evidence``
+    Bayes factors from too many calls, recurrent residues, and gains or losses.
+``prior``, ``empirical_bayes``, ``posterior``
+    What the graph suggests, the weights that the cohort gives it, and the sum.
+``bootstrap``, ``influence``, ``notes``
+    How firm a rank is, where a gene's prior comes from, and what a run used.
 """

@@ -1,4 +1,4 @@
-"""How many calls a gene would have if nothing selected for them."""
+"""The background rate: how many calls a gene would have if nothing selected for them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,50 +7,45 @@ from typing import Self
 import numpy as np
 
 from oncowalk.model import Flags, Floats, GeneFeatures, Index, Names, positions
-from oncowalk.ranking.driver_model.likelihood import Scatter, log_marginal, sums
+from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
+from oncowalk.ranking.driver_model.likelihood import Dispersion, log_marginal, sums
 from oncowalk.ranking.driver_model.screens import Screen
-
-COVARIATES = (
-    "expression",
-    "replication_time",
-    "noncoding_mutation_rate",
-    "gc_content",
-    "hic_compartment",
-    "gene_density",
-)
-TYPICAL_LENGTH = 1500.0
-LENGTH_SPREAD = 0.75
-"""The standard deviation of human genes' log coding lengths."""
-COPY_NUMBER_SPREAD = 0.5
 
 
 @dataclass(frozen=True)
 class Traits:
-    """What sets genes' background rates apart, one row a gene; NaN where it is not known."""
+    """The covariates of the background rate, one row a gene; NaN where it is not known."""
 
     length: Floats
     covariates: Floats
-    reach: Index
+    last_residue: Index
     """The furthest residue that a call changes, or 0: the protein is at least this long."""
 
-    @property
-    def likely_length(self) -> Floats:
+    def likely_length(self, hyper: Hyperparameters) -> Floats:
         """Coding length in bases, corrected where a call lies beyond it."""
-        return np.maximum(np.nan_to_num(self.length, nan=TYPICAL_LENGTH), 3 * self.reach)
+        return np.maximum(
+            np.nan_to_num(self.length, nan=hyper.typical_length), 3 * self.last_residue
+        )
 
     @classmethod
-    def of(cls, genes: Names, features: GeneFeatures | None, screens: Iterable[Screen]) -> Self:
-        reach = np.zeros(len(genes), dtype=np.int32)
+    def of(
+        cls,
+        genes: Names,
+        features: GeneFeatures | None,
+        screens: Iterable[Screen],
+        hyper: Hyperparameters,
+    ) -> Self:
+        last_residue = np.zeros(len(genes), dtype=np.int32)
         for screen in screens:
-            np.maximum.at(reach, screen.gene, screen.residue)
+            np.maximum.at(last_residue, screen.gene, screen.residue)
         if features is None:
-            return cls(np.full(len(genes), np.nan), np.empty((len(genes), 0)), reach)
+            return cls(np.full(len(genes), np.nan), np.empty((len(genes), 0)), last_residue)
         rows = np.vstack([features.values, np.full(len(features.columns), np.nan)])
         columns = dict(zip(features.columns, rows[positions(genes, features.genes)].T, strict=True))
         length = columns.get("coding_length", np.full(len(genes), np.nan))
-        ranks = [_standardized_ranks(columns[name]) for name in COVARIATES if name in columns]
+        ranks = [_standardized_ranks(columns[name]) for name in hyper.covariates if name in columns]
         covariates = np.reshape(ranks, (len(ranks), len(genes))).T
-        return cls(np.where(length > 0, length, np.nan), covariates, reach)
+        return cls(np.where(length > 0, length, np.nan), covariates, last_residue)
 
 
 def _standardized_ranks(values: Floats) -> Floats:
@@ -64,67 +59,83 @@ def _standardized_ranks(values: Floats) -> Floats:
 
 @dataclass(frozen=True)
 class Background:
-    """Counts of silent, missense and truncating calls (3 × the genes read), seen and expected."""
+    """Silent, missense and truncating calls (3 × the genes assayed), observed and expected."""
 
-    read: Flags
+    assayed: Flags
     counts: Floats
     expected: Floats
-    spread: Floats
+    sigma: Floats
     """The standard deviation of each gene's log rate about its expectation."""
     unmeasured: Flags
     """The genes whose length matters, but is neither given nor shown by a call's residue."""
     unseen: float = 0.0
-    """How many more genes were likely read, with no call to show for it."""
+    """How many more genes were likely assayed, with no call to show for it."""
 
     @classmethod
     def of_variants(
-        cls, screen: Screen, weights: Floats, traits: Traits, read: Flags, *, complete: bool
+        cls,
+        screen: Screen,
+        weights: Floats,
+        traits: Traits,
+        assayed: Flags,
+        hyper: Hyperparameters,
+        *,
+        complete: bool,
     ) -> Self:
         """Regress the calls on length, the covariates and the gene's non-coding calls.
 
-        Unless ``complete``, the genes ``read`` are only those that have a call.
+        Unless ``complete``, the genes ``assayed`` are only those that have a call.
         """
-        size = len(read)
-        slot = (screen.consequence + 1) * size + screen.gene
-        tallies = sums(slot, weights, 4 * size).reshape(4, size)[:, read]
-        counts, covariates = tallies[1:], traits.covariates[read]
-        unknown = np.isnan(traits.length[read])
-        length = np.where(unknown, TYPICAL_LENGTH, traits.length[read])
+        size = len(assayed)
+        row = np.select([screen.truncating, screen.altering, screen.coding], [3, 2, 1])
+        slot = row * size + screen.gene
+        tallies = sums(slot, weights, 4 * size).reshape(4, size)[:, assayed]
+        noncoding, counts, covariates = tallies[0], tallies[1:], traits.covariates[assayed]
+        unknown = np.isnan(traits.length[assayed])
+        length = np.where(unknown, hyper.typical_length, traits.length[assayed])
         filled, gaps = np.nan_to_num(covariates), np.isnan(covariates).any(axis=1)
-        columns = [np.log(length), unknown, filled, filled[:, :2] ** 2, gaps, np.log1p(tallies[0])]
+        squares = filled[:, : hyper.squared_covariates] ** 2
+        columns = [np.log(length), unknown, filled, squares, gaps, np.log1p(noncoding)]
         design = np.column_stack(columns)
         design -= design.mean(axis=0)
-        overall = expected_counts(counts.sum(axis=0), length, design)
-        expected = np.array([expected_counts(row, overall, design, ridge=100) for row in counts])
+        overall = expected_counts(counts.sum(axis=0), length, design, hyper.ridge, hyper)
+        expected = np.array(
+            [expected_counts(row, overall, design, hyper.class_ridge, hyper) for row in counts]
+        )
         most = unknown if unknown.mean() > 0.5 else ~unknown
-        scatter = Scatter.fitted(counts[:, most], expected[:, most], complete=complete)
-        spread = np.hypot(scatter.spread, LENGTH_SPREAD * (unknown & ~most))
+        dispersion = Dispersion.fitted(counts[:, most], expected[:, most], hyper, complete=complete)
+        sigma = np.hypot(dispersion.sigma, hyper.log_length_sd * (unknown & ~most))
         # A gene's furthest call depends on how many it has, so it corrects the fit afterwards.
-        expected *= scatter.seen * traits.likely_length[read] / length
-        unmeasured = unknown & (traits.reach[read] == 0)
-        return cls(read, counts, expected, spread, unmeasured, len(length) * (1 / scatter.seen - 1))
+        expected *= dispersion.seen * traits.likely_length(hyper)[assayed] / length
+        unmeasured = unknown & (traits.last_residue[assayed] == 0)
+        return cls(
+            assayed, counts, expected, sigma, unmeasured, len(length) * (1 / dispersion.seen - 1)
+        )
 
     @classmethod
-    def of_copy_number(cls, screen: Screen, read: Flags) -> Self:
-        """One rate for all genes. Its spread is fixed, as selected stretches would inflate it."""
-        counts, expected = np.zeros((2, 3, int(read.sum())))
-        counts[1] = np.bincount(screen.gene, minlength=len(read))[read]
+    def of_copy_number(cls, screen: Screen, assayed: Flags, hyper: Hyperparameters) -> Self:
+        """One rate for all genes, with a fixed σ; the calls go in the missense row."""
+        counts, expected = np.zeros((2, 3, int(assayed.sum())))
+        counts[1] = np.bincount(screen.gene, minlength=len(assayed))[assayed]
         flat = np.ones(counts.shape[1])
-        expected[1] = np.maximum(expected_counts(counts[1], flat, np.empty((len(flat), 0))), 0.5)
-        return cls(read, counts, expected, COPY_NUMBER_SPREAD * flat, flat == 0)
+        mean = expected_counts(counts[1], flat, np.empty((len(flat), 0)), hyper.ridge, hyper)
+        expected[1] = np.maximum(mean, hyper.copy_number_min_expected)
+        return cls(assayed, counts, expected, hyper.copy_number_sigma * flat, flat == 0)
 
     def expected_patients(self, screen: Screen) -> Floats:
         """In how many patients each gene would be altered, given its silent calls."""
         silent, exposure = self.counts[0], self.expected[0] + 1e-12
-        after, before = (log_marginal(silent + more, exposure, self.spread) for more in (1, 0))
+        after, before = (log_marginal(silent + more, exposure, self.sigma) for more in (1, 0))
         calls = self.expected[1:].sum(axis=0) * np.exp(after - before)
-        patients = np.zeros(len(self.read))
-        patients[self.read] = np.interp(calls, *screen.saturation())
+        patients = np.zeros(len(self.assayed))
+        patients[self.assayed] = np.interp(calls, *screen.saturation())
         return patients
 
 
-def expected_counts(counts: Floats, offset: Floats, design: Floats, ridge: float = 10.0) -> Floats:
-    """An overdispersed Poisson regression of ``counts``, in which outliers count as merely high.
+def expected_counts(
+    counts: Floats, offset: Floats, design: Floats, ridge: float, hyper: Hyperparameters
+) -> Floats:
+    """An overdispersed Poisson regression of ``counts``, with large residuals capped.
 
     The mean is ``offset × exp(intercept + design @ slopes)``; ``ridge`` pulls the slopes to 0.
     """
@@ -134,12 +145,13 @@ def expected_counts(counts: Floats, offset: Floats, design: Floats, ridge: float
     penalty = np.diag(np.r_[1e-9, np.full(design.shape[1] - 1, ridge)])
     slopes = np.zeros(design.shape[1])
     slopes[0] = np.log(counts.sum() / offset.sum())
+    cap = hyper.residual_cap
     for _ in range(50):
         mean = offset * np.exp(design @ slopes)
-        damping = 1 / (1 + 0.2 * mean)
-        excess = np.minimum(counts - mean, 3 + 3 * np.sqrt(mean) + 3 * mean)
-        curvature = (design.T * (mean * damping)) @ design + penalty
-        step = np.linalg.solve(curvature, (excess * damping) @ design - penalty @ slopes)
+        weight = 1 / (1 + hyper.overdispersion * mean)
+        residual = np.minimum(counts - mean, cap + cap * np.sqrt(mean) + cap * mean)
+        curvature = (design.T * (mean * weight)) @ design + penalty
+        step = np.linalg.solve(curvature, (residual * weight) @ design - penalty @ slopes)
         largest = np.abs(step).max()
         slopes += step / max(largest, 1)
         if largest < 5e-3:

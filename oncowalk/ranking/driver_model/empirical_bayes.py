@@ -1,4 +1,4 @@
-"""Empirical Bayes: how far the cohort's own evidence bears out each part of the prior."""
+"""Empirical Bayes: fit the weight of each part of the prior to the cohort's own evidence."""
 
 from dataclasses import dataclass
 
@@ -10,37 +10,39 @@ from oncowalk.model import Floats
 
 
 @dataclass(frozen=True)
-class Belief:
-    """A normal belief about a weight before any cohort is seen, and its lower bound."""
+class Hyperprior:
+    """The normal hyperprior of a weight, truncated below at ``lowest``."""
 
     mean: float
     deviation: float
     lowest: float = 0.0
 
 
-def learned_weights(
-    measures: Floats, beliefs: list[Belief], offset: Floats, log_factor: Floats
+def fit_weights(
+    measures: Floats, hyperpriors: list[Hyperprior], offset: Floats, log_bf: Floats
 ) -> Floats:
-    """The weights w that maximise belief × ∏ (1 − π + π·BF), with π = expit(offset + measures·w).
+    """The posterior mode of the weights w.
 
-    Newton's method within the bounds, halving a step until it gains.
+    It maximises hyperprior(w) × ∏ (1 − π + π·BF) over genes, with π = expit(offset + measures·w),
+    by Newton's method within the bounds, halving a step until it gains.
     """
-    mean, deviation, lowest = np.array([(b.mean, b.deviation, b.lowest) for b in beliefs]).T
+    mean, deviation, lowest = np.array([(h.mean, h.deviation, h.lowest) for h in hyperpriors]).T
     precision = deviation**-2
 
     def objective(weights: Floats) -> float:
         odds = offset + measures @ weights
-        fit = (np.logaddexp(0, odds + log_factor) - np.logaddexp(0, odds)).sum()
+        fit = (np.logaddexp(0, odds + log_bf) - np.logaddexp(0, odds)).sum()
         return float(fit - precision @ (weights - mean) ** 2 / 2)
 
-    weights, reached = mean, objective(mean)
+    weights = np.maximum(mean, lowest)
+    reached = objective(weights)
     for _ in range(200):
         odds = offset + measures @ weights
-        before, after = expit(odds), expit(odds + log_factor)
-        slope = (after - before) @ measures - precision * (weights - mean)
-        curvature = (measures.T * (before * (1 - before) - after * (1 - after))) @ measures
+        prior, posterior = expit(odds), expit(odds + log_bf)
+        slope = (posterior - prior) @ measures - precision * (weights - mean)
+        curvature = (measures.T * (prior * (1 - prior) - posterior * (1 - posterior))) @ measures
         free = (weights > lowest) | (slope > 0)
-        # The likelihood need not be concave; where it is not, only the beliefs curve the step.
+        # The likelihood need not be concave; where it is not, only the hyperpriors curve the step.
         values, vectors = np.linalg.eigh(curvature[np.ix_(free, free)])
         concave = (vectors * np.maximum(values, 0)) @ vectors.T + np.diag(precision[free])
         step = np.zeros(len(weights))

@@ -7,7 +7,8 @@ import pandas as pd
 
 from oncowalk.model import Names, Network, names, positions
 from oncowalk.ranking.driver_model.evidence import VARIANT_PARTS
-from oncowalk.ranking.driver_model.prior import SECOND_STEP, Sources, Walk
+from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS, Hyperparameters
+from oncowalk.ranking.driver_model.prior import Sources, Walk
 
 
 @dataclass(frozen=True)
@@ -24,23 +25,28 @@ class Influence:
 
 
 def influences(
-    network: Network, table: pd.DataFrame, seeds: Names, gene: str, top: int = 5
+    network: Network,
+    table: pd.DataFrame,
+    seeds: Names,
+    gene: str,
+    top: int = 5,
+    hyper: Hyperparameters = DEFAULTS,
 ) -> list[Influence]:
     """The ``top`` sources, largest share first; none for a gene outside the network.
 
-    ``table`` is the ``Ranking.table()`` of a run on this network and these seeds.
+    ``table`` is the ``Ranking.table()`` of a run on this network, with these seeds and ``hyper``.
     """
     target = int(positions(names([gene]), network.genes)[0])
     if target < 0:
         return []
     evidence = table[[part for part in VARIANT_PARTS if part in table]].sum(axis=1)
-    sources = Sources.of(names(table["gene"]), evidence.to_numpy(dtype=float), seeds)
-    walk = Walk.on(network)
+    sources = Sources.of(names(table["gene"]), evidence.to_numpy(dtype=float), seeds, hyper)
+    walk = Walk.on(network, hyper)
     links = walk.links[[target]].toarray().ravel()
     onward = links * walk.per_link
-    reach = (1 - SECOND_STEP) * links + SECOND_STEP * (walk.links @ onward)
-    reach[target] = 0
-    carried = reach * sources.among(network.genes)
+    arriving = walk.mixed(links, walk.links @ onward)
+    arriving[target] = 0
+    carried = arriving * sources.among(network.genes)
     found, seeded = [], set(seeds)
     for source in np.argsort(-carried, kind="stable")[: min(top, np.count_nonzero(carried))]:
         between = [] if links[source] else [np.argmax(walk.links[[source]].toarray() * onward)]

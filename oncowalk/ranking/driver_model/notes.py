@@ -6,6 +6,7 @@ import numpy as np
 
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Inputs
+from oncowalk.model.alterations import NONSYNONYMOUS
 from oncowalk.ranking.driver_model.evidence import Evidence
 
 _EVIDENCE = {
@@ -22,17 +23,17 @@ _PRIOR = {
 
 
 def evidence_notes(inputs: Inputs, evidence: Evidence) -> list[str]:
-    kinds = np.bincount(inputs.calls.kind, minlength=len(Kind))
+    kinds = inputs.calls.kind
     used = [words for part, words in _EVIDENCE.items() if part in evidence.parts]
-    used += ["stretches gained or lost"] * bool(evidence.stretches)
+    used += ["segments gained or lost"] * bool(evidence.segments)
     notes = [f"Evidence of selection: {', '.join(used) or 'none found'}.", *evidence.notes]
     if not evidence.parts:
         return notes
-    traits, variants = evidence.traits, kinds[Kind.MISSENSE : Kind.AMPLIFICATION].any()
+    traits, variants = evidence.traits, NONSYNONYMOUS.mask(kinds).any()
     background = {
         "coding lengths": np.isfinite(traits.length[evidence.altered]).any(),
         "covariates": np.isfinite(traits.covariates[evidence.altered]).any(),
-        "silent variants": kinds[Kind.SILENT] > 0,
+        "silent variants": (kinds == Kind.SILENT).any(),
     }
     known = ["each tumour's burden", *(words for words, there in background.items() if there)]
     notes.append(_used_and_not("Background", known, [w for w in background if w not in known]))
@@ -40,7 +41,7 @@ def evidence_notes(inputs: Inputs, evidence: Evidence) -> list[str]:
         notes.append(
             "Long genes may rank too high: add lengths with `oncowalk load gene-features`."
         )
-    if variants and not traits.reach.any():
+    if variants and not traits.last_residue.any():
         notes.append("No variant gives a protein change, so recurrent residues were not sought.")
     return notes
 

@@ -4,23 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import logit
 
 from oncowalk.model import Flags, Floats, Names
-from oncowalk.ranking.driver_model.background import TYPICAL_LENGTH
-from oncowalk.ranking.driver_model.empirical_bayes import Belief, learned_weights
-from oncowalk.ranking.driver_model.evidence import CONVINCING, Evidence
+from oncowalk.ranking.driver_model.empirical_bayes import Hyperprior, fit_weights
+from oncowalk.ranking.driver_model.evidence import Evidence
 from oncowalk.ranking.numerics.fdr import false_discovery_rates
-
-BELIEFS = {
-    "seed": Belief(2.5, 1.0),
-    "network": Belief(1.0, 0.25),
-    "go": Belief(1.1, 0.2),
-    "coexpression": Belief(0.1, 0.2),
-}
-"""The seed's weight is in log odds; the others' are for each standard deviation of a measure."""
-LENGTH_POWER = 2.0
-LENGTH_LIMITS = (300.0, 8000.0)
-USUAL_DRIVERS = 20
 
 
 @dataclass(frozen=True)
@@ -31,7 +20,7 @@ class Posterior:
     parts: dict[str, Floats]
     weights: dict[str, float]
     q_value: Floats
-    """From the evidence alone, a stretch's going to its likeliest driver."""
+    """From the evidence alone; a segment's evidence counts for its likeliest target."""
     role: Names
 
     @property
@@ -40,48 +29,73 @@ class Posterior:
 
     @classmethod
     def of(cls, evidence: Evidence, measures: Mapping[str, Floats]) -> "Posterior":
-        read, log_factor, role = evidence.read, evidence.log_factor, evidence.roles()
-        length = np.clip(evidence.traits.likely_length, *LENGTH_LIMITS)
+        """Fit the weights of ``measures``, the prior's raw parts, and add the evidence."""
+        hyper = evidence.hyper
+        assayed, log_bf, role = evidence.assayed, evidence.log_bf, evidence.roles()
+        length = np.clip(evidence.traits.likely_length(hyper), *hyper.length_limits)
         # Length makes a gene a larger target for variants, but not for a gain or a loss.
-        size = LENGTH_POWER * np.log(length / TYPICAL_LENGTH) * bool(evidence.parts)
-        deviations = {name: 1 if name == "seed" else m[read].std() for name, m in measures.items()}
+        length_part = (
+            hyper.length_weight * np.log(length / hyper.typical_length) * bool(evidence.parts)
+        )
+        deviations = {
+            name: 1 if name == "seed" else m[assayed].std() for name, m in measures.items()
+        }
         scaled = {name: measures[name] / each for name, each in deviations.items() if each > 1e-9}
-        design = np.column_stack([np.ones(len(read)), *scaled.values()])[read]
-        usual = Belief(np.log(USUAL_DRIVERS / (read.sum() + 100)) - 1, 2.0, -np.inf)
-        beliefs = [usual, *(BELIEFS[name] for name in scaled)]
+        design = np.column_stack([np.ones(len(assayed)), *scaled.values()])[assayed]
+        driver_share = hyper.expected_drivers / (assayed.sum() + hyper.baseline_pseudocount)
+        shift, deviation = hyper.baseline_prior
+        normals = {
+            "seed": hyper.seed_weight_prior,
+            "network": hyper.network_weight_prior,
+            "go": hyper.go_weight_prior,
+            "coexpression": hyper.coexpression_weight_prior,
+        }
+        hyperpriors = [Hyperprior(np.log(driver_share) + shift, deviation, -np.inf)]
+        hyperpriors += [Hyperprior(*normals[name]) for name in scaled]
         # Where genes without a call are missing, merely having one must not pass for evidence.
-        seen = -np.log1p(evidence.unseen / read.sum())
-        baseline, *learned = learned_weights(design, beliefs, size[read], log_factor[read] + seen)
+        seen = -np.log1p(evidence.unseen / assayed.sum())
+        baseline, *fitted = fit_weights(
+            design, hyperpriors, length_part[assayed], log_bf[assayed] + seen
+        )
         baseline += seen
-        weights = dict(zip(scaled, map(float, learned), strict=True))
+        weights = dict(zip(scaled, map(float, fitted), strict=True))
         parts = {f"{name}_part": weight * scaled[name] for name, weight in weights.items()}
         if "seed" in weights:
             # A seed is listed for this cancer, which speaks for its being selected here.
-            parts["seed_part"] = np.log1p(evidence.active * np.expm1(parts["seed_part"]))
-        parts = evidence.parts | ({"length_part": size} if size.any() else {}) | parts
-        if evidence.stretches:
-            log_odds = sum(parts.values(), baseline - size)
-            gain, event = np.zeros((2, len(read)))
-            for stretch in evidence.stretches:
-                best, *_ = contenders = stretch.contenders(log_odds)
-                for each in contenders:
-                    gain[each.gene] = max(gain[each.gene], each.gain)
-                event[best.gene] = max(event[best.gene], best.log_factor)
-                if best.log_factor > CONVINCING:
-                    role[best.gene] = role[best.gene] or stretch.role
-            parts["copy_number_part"] = gain
-            log_factor = log_factor + np.logaddexp(0, event) - np.log(2)
+            parts["seed_part"] = np.log1p(evidence.p_selected * np.expm1(parts["seed_part"]))
+        parts = evidence.parts | ({"length_part": length_part} if length_part.any() else {}) | parts
+        if evidence.segments:
+            log_odds = sum(parts.values(), baseline - length_part)
+            parts["copy_number_part"], event, role = _segment_targets(evidence, log_odds, role)
+            share = hyper.segment_share
+            log_bf = log_bf + np.logaddexp(0, event + logit(share)) + np.log1p(-share)
         return cls(
-            float(baseline), parts, weights, q_values(log_factor, read, evidence.unseen), role
+            float(baseline), parts, weights, q_values(log_bf, assayed, evidence.unseen), role
         )
 
 
-def q_values(log_factor: Floats, read: Flags, unseen: int) -> Floats:
-    """Benjamini and Hochberg's q-values, taking p as 1 / (BF · ln BF).
+def _segment_targets(
+    evidence: Evidence, log_odds: Floats, role: Names
+) -> tuple[Floats, Floats, Names]:
+    """Each gene's gain from segments, the log Bayes factor of one that it leads, and its role."""
+    gain, event = np.zeros((2, len(log_odds)))
+    role = role.copy()
+    for segment in evidence.segments:
+        best, *_ = targets = segment.targets(log_odds, evidence.hyper)
+        for each in targets:
+            gain[each.gene] = max(gain[each.gene], each.gain)
+        event[best.gene] = max(event[best.gene], best.log_bf)
+        if best.log_bf > evidence.hyper.role_log_bf:
+            role[best.gene] = role[best.gene] or segment.role
+    return gain, event, role
+
+
+def q_values(log_bf: Floats, assayed: Flags, unseen: int) -> Floats:
+    """Benjamini and Hochberg's q-values, taking p as 1 / (BF · max(ln BF, 1)), at most 1.
 
     A Bayes factor rarely exceeds 1 / (e · p · ln(1/p)) (Sellke, Bayarri & Berger 2001), so this p
     errs on the large side, which leaves room for a background that fits imperfectly.
     """
-    p_value = np.exp(-np.maximum(log_factor, 0)) / np.maximum(log_factor, 1)
-    tests = np.append(np.where(read, p_value, np.nan), np.ones(unseen))
-    return np.nan_to_num(false_discovery_rates(tests)[: len(read)], nan=1)
+    p_value = np.exp(-np.maximum(log_bf, 0)) / np.maximum(log_bf, 1)
+    tests = np.append(np.where(assayed, p_value, np.nan), np.ones(unseen))
+    return np.nan_to_num(false_discovery_rates(tests)[: len(assayed)], nan=1)

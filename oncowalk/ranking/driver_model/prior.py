@@ -12,16 +12,9 @@ from scipy.special import expit
 
 from oncowalk.model import Coexpression, Flags, Floats, Names, Network, Ontology, positions
 from oncowalk.model.arrays import vocabulary
+from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
 from oncowalk.ranking.numerics.adjacency import adjacency
 from oncowalk.ranking.numerics.enrichment import annotation_matrix
-
-SOURCE_ODDS = 1e-3
-SEEDED_DRIVERS = 10.0
-"""How many drivers a seed list is presumed to hold, however long it is."""
-FAINT = 0.02
-SECOND_STEP = 0.75
-NETWORK_SHRINKAGE = 5.0
-TERM_SIZES = (10, 3000)
 
 
 @dataclass(frozen=True)
@@ -32,15 +25,17 @@ class Sources:
     weight: Floats
 
     @classmethod
-    def of(cls, genes: Names, log_factor: Floats, seeds: Names) -> "Sources":
+    def of(cls, genes: Names, log_bf: Floats, seeds: Names, hyper: Hyperparameters) -> "Sources":
         """A gene weighs its chance of being selected, and a seed at least what seeds average."""
-        seeds, favored = vocabulary(seeds)[0], log_factor > 0
+        seeds, favored = vocabulary(seeds)[0], log_bf > 0
         chosen = vocabulary(np.concatenate([genes[favored], seeds]))[0]
         seed = positions(chosen, seeds) >= 0
-        evidence = np.append(log_factor[favored], -np.inf)[positions(chosen, genes[favored])]
-        odds = SOURCE_ODDS + seed * min(SEEDED_DRIVERS / max(len(seeds), 1), 0.25)
+        evidence = np.append(log_bf[favored], -np.inf)[positions(chosen, genes[favored])]
+        odds = hyper.source_odds + seed * min(
+            hyper.seed_drivers / max(len(seeds), 1), hyper.seed_max_odds
+        )
         weight = expit(evidence + np.log(odds))
-        weight[weight < FAINT] = 0
+        weight[weight < hyper.source_min_weight] = 0
         weight = np.maximum(weight, seed * (weight[seed].sum() + 1) / (len(seeds) + 1))
         return cls(chosen[weight > 0], weight[weight > 0])
 
@@ -55,12 +50,13 @@ class Walk:
     genes: Names
     links: csr_array
     degree: Floats
+    hyper: Hyperparameters
 
     @classmethod
-    def on(cls, network: Network) -> "Walk":
+    def on(cls, network: Network, hyper: Hyperparameters) -> "Walk":
         links = adjacency(network, directed=False, self_loops=False, weighted=True)
         links.data = np.abs(links.data) / (np.abs(links.data).max(initial=0) or 1)
-        return cls(network.genes, links, links.sum(axis=1))
+        return cls(network.genes, links, links.sum(axis=1), hyper)
 
     @property
     def per_link(self) -> Floats:
@@ -71,20 +67,25 @@ class Walk:
         direct = self.links @ sources
         returning = sources * (self.links.power(2) @ self.per_link)
         onward = np.maximum(self.links @ (direct * self.per_link) - returning, 0)
-        return (1 - SECOND_STEP) * direct + SECOND_STEP * onward
+        return self.mixed(direct, onward)
+
+    def mixed(self, one_step: Floats, two_steps: Floats) -> Floats:
+        """The weighted mean of what arrives in one step and in two."""
+        share = self.hyper.second_step_share
+        return (1 - share) * one_step + share * two_steps
 
     def enrichment(self, sources: Floats) -> Floats:
         """The log of arrivals over those of a gene of the same degree with random neighbours."""
         total = self.degree @ sources
         if not total:
             return np.zeros(len(sources))
-        chance = self.degree * total / self.degree.sum()
-        cushion = NETWORK_SHRINKAGE * (self.degree @ sources**2) / total
-        return np.log((self.arrivals(sources) + cushion) / (chance + cushion))
+        expected = self.degree * total / self.degree.sum()
+        pseudocount = self.hyper.network_pseudocount * (self.degree @ sources**2) / total
+        return np.log((self.arrivals(sources) + pseudocount) / (expected + pseudocount))
 
 
 @dataclass(frozen=True)
-class Functions:
+class GoTerms:
     """Genes × GO terms, without the terms too small or too general to tell genes apart."""
 
     genes: Names
@@ -92,10 +93,11 @@ class Functions:
     sizes: Floats
 
     @classmethod
-    def of(cls, ontology: Ontology) -> "Functions":
+    def of(cls, ontology: Ontology, hyper: Hyperparameters) -> "GoTerms":
         members = annotation_matrix(ontology, ontology.genes)
         sizes = np.bincount(members.indices, minlength=members.shape[1]).astype(float)
-        useful = np.flatnonzero((sizes >= TERM_SIZES[0]) & (sizes <= TERM_SIZES[1]))
+        fewest, most = hyper.go_term_sizes
+        useful = np.flatnonzero((sizes >= fewest) & (sizes <= most))
         members = members[:, useful]
         members.data = np.ones(members.nnz)  # astype would sort the indices first
         return cls(ontology.genes, members, sizes[useful])
@@ -107,26 +109,29 @@ class Functions:
         if not len(active):
             return np.zeros(len(sources))
         rows, weight = self.members[active], sources[active]
-        cushion = weight @ weight / weight.sum()
-        held = rows.T @ weight + cushion
-        chance = (self.sizes - 1) * weight.sum() / np.count_nonzero(terms) + cushion
-        total = self.members @ np.log(held / chance)
+        pseudocount = weight @ weight / weight.sum()
+        observed = rows.T @ weight + pseudocount
+        expected = (self.sizes - 1) * weight.sum() / np.count_nonzero(terms) + pseudocount
+        total = self.members @ np.log(observed / expected)
         row = np.repeat(np.arange(len(active)), terms[active])
-        total[active] += np.bincount(row, np.log1p(-weight[row] / held[rows.indices]))
+        total[active] += np.bincount(row, np.log1p(-weight[row] / observed[rows.indices]))
         return total / np.sqrt(np.maximum(terms, 1))
 
 
-def rewiring(pairs: Coexpression, network: Network | None, genes: Names) -> Floats:
+def rewiring(
+    pairs: Coexpression, network: Network | None, genes: Names, hyper: Hyperparameters
+) -> Floats:
     """The log of a gene's differentially coexpressed pairs over the number usual for its degree."""
     tested = np.isfinite(pairs.q_change)
-    changed = pairs.q_change < 0.05 if tested.any() else pairs.differential
+    changed = pairs.q_change < hyper.coexpression_q if tested.any() else pairs.differential
     # Pairs computed elsewhere often list only those that changed, out of the network's.
     listed = network if network is not None and changed.all() and not tested.any() else pairs
     observed = _ends(pairs, changed, genes)
     possible = _ends(listed, tested if tested.any() else np.ones(len(listed), dtype=bool), genes)
     possible = np.maximum(possible, observed)
-    chance = possible * observed.sum() / max(possible.sum(), 1)
-    return np.log((observed + NETWORK_SHRINKAGE) / (chance + NETWORK_SHRINKAGE))
+    expected = possible * observed.sum() / max(possible.sum(), 1)
+    pseudocount = hyper.coexpression_pseudocount
+    return np.log((observed + pseudocount) / (expected + pseudocount))
 
 
 def _ends(pairs: Coexpression | Network, kept: Flags, genes: Names) -> Floats:

@@ -1,4 +1,4 @@
-"""A cohort's files regrouped into screens: calls of one sort, over one set of genes."""
+"""A cohort's files regrouped into screens: calls from one assay of one set of genes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,11 +9,33 @@ from numpy.typing import NDArray
 
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Flags, Floats, Index, Names, positions
+from oncowalk.model.alterations import (
+    ALTERING,
+    CODING,
+    COPY_NUMBER,
+    INDELS,
+    POINT_VARIANTS,
+    TRUNCATING,
+    UNCLASSIFIED,
+    KindSet,
+)
 from oncowalk.model.arrays import first_of_each, vocabulary
+from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
 
-TRUNCATING = (Kind.NONSENSE, Kind.FRAMESHIFT, Kind.SPLICE, Kind.START_LOST)
 _COLUMNS = ("gene", "patient", "kind", "residue")
-_CONSEQUENCE = np.array([min(kind - 1, 1) + (kind in TRUNCATING) for kind in Kind])
+BY_SEVERITY = (
+    Kind.NONSENSE,
+    Kind.FRAMESHIFT,
+    Kind.SPLICE,
+    Kind.START_LOST,
+    Kind.MISSENSE,
+    Kind.INFRAME,
+    Kind.NONSTOP,
+    Kind.AMPLIFICATION,
+    Kind.DELETION,
+    Kind.UNSPECIFIED,
+)
+"""The altering kinds that a screen may hold, the most disruptive first."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +47,7 @@ class Screen:
     kind: NDArray[np.int8]
     residue: Index
     panel: Flags | None
-    """The genes that were read; None for the whole exome."""
+    """The genes that were assayed; None for the whole exome."""
 
     def __len__(self) -> int:
         return len(self.gene)
@@ -48,36 +70,55 @@ class Screen:
         return self.gene.astype(np.int64) << 32 | self.patient
 
     @property
-    def consequence(self) -> NDArray[np.int64]:
-        """−1 for a non-coding call, 0 for a silent one, 2 for a truncating one, 1 for the rest."""
-        return _CONSEQUENCE[self.kind]
+    def altering(self) -> Flags:
+        return ALTERING.mask(self.kind)
+
+    @property
+    def coding(self) -> Flags:
+        return CODING.mask(self.kind)
+
+    @property
+    def truncating(self) -> Flags:
+        return TRUNCATING.mask(self.kind)
+
+    @property
+    def missense_like(self) -> Flags:
+        """The altering calls that are not truncating, which the model treats as one class."""
+        return self.altering & ~self.truncating
 
     @property
     def indel(self) -> Flags:
-        return (self.kind == Kind.INFRAME) | (self.kind == Kind.FRAMESHIFT)
+        return INDELS.mask(self.kind)
 
     @property
     def burden(self) -> NDArray[np.int64]:
         """Each patient's coding calls."""
-        coding = self.patient[self.kind >= Kind.SILENT]
+        coding = self.patient[self.coding]
         return np.bincount(coding, minlength=int(self.patient.max()) + 1)
 
     def saturation(self) -> tuple[Floats, Floats]:
-        """A rising curve: a neutral gene's expected calls, and the patients that they reach."""
+        """A grid of expected calls c, and the patients they alter: Σ 1 − exp(−c·burden share)."""
         calls, burden = np.r_[0, np.geomspace(0.05, 10 * len(self), 200)], self.burden
         return calls, -np.expm1(-np.outer(calls, burden / burden.sum())).sum(axis=1)
 
-    def weights(self) -> Floats:
-        """1 for most calls, but n truncations at one residue count as √n.
+    def most_disruptive(self) -> NDArray[np.intp]:
+        """The rows that selection may explain: one altering call for each gene and patient."""
+        severity = np.zeros(len(Kind), dtype=np.int64)
+        severity[list(BY_SEVERITY)] = np.arange(len(BY_SEVERITY))
+        pairs = np.where(self.altering, self.pairs, -1)
+        return first_of_each(pairs, severity[self.kind] << 32 | self.residue)
+
+    def weights(self, hyper: Hyperparameters) -> Floats:
+        """1 for most calls, but n truncations at one residue count as less than n.
 
         A suppressor can be broken anywhere; one site broken again and again is more often a
         slippery repeat or a calling artefact.
         """
         weights = np.ones(len(self))
-        placed = np.flatnonzero((self.consequence == 2) & (self.residue > 0))
+        placed = np.flatnonzero(self.truncating & (self.residue > 0))
         sites = self.gene[placed].astype(np.int64) << 32 | self.residue[placed]
         _, site, repeats = np.unique(sites, return_inverse=True, return_counts=True)
-        weights[placed] = repeats[site] ** -0.5
+        weights[placed] = repeats[site] ** (hyper.repeated_truncation_power - 1)
         return weights
 
 
@@ -91,30 +132,30 @@ class Screens:
 
 
 def screens_of(files: Sequence[Alterations], genes: Names) -> Screens:
-    """Pool the files that read the same genes; where a gene was read twice in one patient,
-    the wider screen takes whatever the narrower one adds."""
+    """Pool the files that cover the same genes.
+
+    Where two screens cover a gene in one patient, the wider takes whatever the narrower adds.
+    """
     patients = vocabulary(np.concatenate([file.samples.patient for file in files]))[0]
     variants, copy_number, matrices = (
-        _pooled(files, genes, patients, lowest, highest)
-        for lowest, highest in (
-            (Kind.NONCODING, Kind.START_LOST),
-            (Kind.AMPLIFICATION, Kind.DELETION),
-            (Kind.UNSPECIFIED, Kind.UNSPECIFIED),
-        )
+        _pooled(files, genes, patients, kinds)
+        for kinds in (POINT_VARIANTS, COPY_NUMBER, UNCLASSIFIED)
     )
     if matrices and (variants or copy_number):
-        told = [screen.pairs[screen.kind > Kind.SILENT] for screen in variants + copy_number]
-        untold = (screen.take(~np.isin(screen.pairs, np.concatenate(told))) for screen in matrices)
-        matrices = [screen for screen in untold if len(screen)]
+        classified = [screen.pairs[screen.altering] for screen in variants + copy_number]
+        remaining = (
+            screen.take(~np.isin(screen.pairs, np.concatenate(classified))) for screen in matrices
+        )
+        matrices = [screen for screen in remaining if len(screen)]
     return Screens(variants, copy_number, matrices)
 
 
 def _pooled(
-    files: Sequence[Alterations], genes: Names, patients: Names, lowest: Kind, highest: Kind
+    files: Sequence[Alterations], genes: Names, patients: Names, kinds: KindSet
 ) -> list[Screen]:
     alike: dict[tuple[str, ...], list[Alterations]] = {}
     for file in files:
-        calls = file.of_calls((file.kind >= lowest) & (file.kind <= highest))
+        calls = file.of_calls(kinds.mask(file.kind))
         if len(calls):
             panel = () if file.panel is None else tuple(sorted(file.genes[file.panel]))
             alike.setdefault(panel, []).append(calls)

@@ -1,6 +1,6 @@
 """Genes that are gained or lost together, treated as one event.
 
-Neighbours on a chromosome are altered in nearly the same patients, so stretches are found from
+Neighbours on a chromosome are altered in nearly the same patients, so segments are found from
 the calls alone and need no gene positions.
 """
 
@@ -11,73 +11,70 @@ from numpy.typing import NDArray
 from scipy.special import betaln, log_expit, softmax
 
 from oncowalk.model import Flags, Floats, Index
+from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
 from oncowalk.ranking.driver_model.screens import Screen
 
 Bits = NDArray[np.uint64]
-SHUFFLES = 12
-CONTAINED = 0.7
-"""The share of a companion's patients in whom the gene must be altered too."""
-CONTENDING = 0.2
-"""A runner-up with this chance of being the driver shares in a stretch's evidence."""
-FALSE_COMPANIONS = 0.05
-"""Of the genes that share one set of patients, chance may account for this many at most."""
 
 
 @dataclass(frozen=True)
-class Contender:
-    """A gene that may be what a stretch is selected for."""
+class Target:
+    """A gene that may be what a segment is selected for."""
 
     gene: int
-    log_factor: float
+    log_bf: float
     gain: float
-    """What the stretch adds to its log odds, once its rivals have had their share."""
+    """What the segment adds to its log odds: log(1 + BF / (1 + Σ over the others of π·BF))."""
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Segment:
     """Genes altered together, more often than the rest of the genome."""
 
     genes: Index
-    log_factor: Floats
+    log_bf: Floats
     """The log Bayes factor of the event with each gene as its driver; highest at its peak."""
     role: str
 
-    def contenders(self, log_odds: Floats) -> list[Contender]:
+    def targets(self, log_odds: Floats, hyper: Hyperparameters) -> list[Target]:
         """The likeliest driver given the odds from other evidence, then any close runners-up.
 
         Odds enter as probabilities: certainty that a gene drives through its variants is no
-        reason to hand it a stretch that barely covers it.
+        reason to hand it a segment that barely covers it.
         """
-        claims = log_expit(log_odds[self.genes]) + self.log_factor
-        order = np.argsort(-claims, kind="stable")
-        close = np.count_nonzero(softmax(claims) >= CONTENDING)
+        log_posterior = log_expit(log_odds[self.genes]) + self.log_bf
+        order = np.argsort(-log_posterior, kind="stable")
+        close = np.count_nonzero(softmax(log_posterior) >= hyper.target_min_probability)
         found = []
         for place in order[: max(close, 1)]:
-            rivals = np.logaddexp.reduce(np.append(np.delete(claims, place), 0))
-            factor = float(self.log_factor[place])
-            found.append(Contender(self.genes[place], factor, np.logaddexp(0, factor - rivals)))
+            others = np.logaddexp.reduce(np.append(np.delete(log_posterior, place), 0))
+            factor = float(self.log_bf[place])
+            found.append(Target(self.genes[place], factor, np.logaddexp(0, factor - others)))
         return found
 
 
-def stretches(screen: Screen, log_factor: Floats, role: str) -> list[Stretch]:
-    """Peel off the most altered gene with those whose patients are mostly its own, and repeat."""
-    bits = _packed(screen.gene, screen.patient, len(log_factor))
+def segments(screen: Screen, log_bf: Floats, role: str, hyper: Hyperparameters) -> list[Segment]:
+    """Group the genes that are altered more often than expected into segments.
+
+    The most altered gene left is a peak, and takes the genes whose patients are mostly its own.
+    """
+    bits = _packed(screen.gene, screen.patient, len(log_bf))
     patients, count = np.count_nonzero(screen.burden), _ones(bits)
-    left = np.flatnonzero((log_factor > 0) & (count > 1))
+    left = np.flatnonzero((log_bf > 0) & (count > 1))
     left = left[np.argsort(-count[left], kind="stable")]
     found = []
     while len(left):
         peak = count[left[0]]
-        halfway = (1 + peak / patients) / 2
-        inside = _ones(bits[left] & bits[left[0]]) >= np.floor(halfway * count[left] + 0.5)
+        overlap = hyper.segment_overlap + (1 - hyper.segment_overlap) * (peak / patients)
+        inside = _ones(bits[left] & bits[left[0]]) >= np.floor(overlap * count[left] + 0.5)
         members, left = left[inside], left[~inside]
         shortfall = (peak - count[members]) ** 2 / (2 * peak)
-        factors = np.minimum(log_factor[members], log_factor[members].max() - shortfall)
-        found.append(Stretch(members.astype(np.int32), factors, role))
+        factors = np.minimum(log_bf[members], log_bf[members].max() - shortfall)
+        found.append(Segment(members.astype(np.int32), factors, role))
     return found
 
 
-def shared_calls(screen: Screen, size: int) -> Flags:
+def shared_calls(screen: Screen, size: int, hyper: Hyperparameters) -> Flags:
     """Which 1s of a 0/1 matrix a gene shares with a companion, as a gain or a loss would make it.
 
     Sorting genes by their rows, with patients shuffled, brings alike rows side by side. A gene's
@@ -90,13 +87,15 @@ def shared_calls(screen: Screen, size: int) -> Flags:
     def consider(genes: NDArray[np.intp], others: NDArray[np.intp]) -> None:
         overlap = _ones(bits[genes] & bits[others])
         better = (
-            (overlap > most[genes]) & (overlap >= CONTAINED * count[others]) & (genes != others)
+            (overlap > most[genes])
+            & (overlap >= hyper.companion_overlap * count[others])
+            & (genes != others)
         )
         companion[genes[better]], most[genes[better]] = others[better], overlap[better]
 
     random, recurrent = np.random.default_rng(0), np.flatnonzero(count > 1)
     keys = bits[recurrent].view(np.uint8)
-    for _ in range(SHUFFLES):
+    for _ in range(hyper.companion_shuffles):
         shuffled = np.take(keys, random.permutation(keys.shape[1]), axis=1)
         order = recurrent[np.argsort(_rows(shuffled), kind="stable")]
         for step in (1, -1):
@@ -112,7 +111,7 @@ def shared_calls(screen: Screen, size: int) -> Flags:
     patterns = _rows((bits & bits[companion]).view(np.uint8))
     _, pattern, alike = np.unique(patterns, return_inverse=True, return_counts=True)
     by_chance = np.count_nonzero(count) * np.exp(np.minimum(coincidence, 0))
-    return shared & ((most > 0) & (by_chance < FALSE_COMPANIONS * alike[pattern]))[screen.gene]
+    return shared & ((most > 0) & (by_chance < hyper.companion_fdr * alike[pattern]))[screen.gene]
 
 
 def _rows(table: NDArray[np.uint8]) -> NDArray[np.bytes_]:

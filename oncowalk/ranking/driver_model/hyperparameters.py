@@ -1,0 +1,202 @@
+"""Every constant of the driver model."""
+
+from typing import Annotated, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Probability = Annotated[float, Field(gt=0, lt=1)]
+Normal = tuple[float, PositiveFloat]
+"""A mean and a standard deviation."""
+
+
+class Hyperparameters(BaseModel):
+    """The constants of the ``oncowalk`` method, which each run stores as JSON.
+
+    docs/oncowalk-method.md has the equations that they enter. Only the tolerances and grids of
+    numerical routines are set elsewhere.
+
+    Examples
+    --------
+    >>> varied = Hyperparameters(hotspot_share=0.3)
+    >>> varied.hotspot_share, varied.unselected_share
+    (0.3, 0.2)
+    >>> Hyperparameters.model_validate_json(varied.model_dump_json()) == varied
+    True
+    """
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+    # The genes tested
+    exome_genes: PositiveInt = 20_000
+    """Genes in an exome: the most that are tested when those without a call are not listed."""
+    min_listed_share: Share = 0.5
+    """Share of the altered genes that a list of coding genes must hold to be used."""
+    panel_max_share: Share = 0.125
+    """Recurrent calls in less than this share of the exome are taken for a panel."""
+
+    # Background rate
+    covariates: tuple[str, ...] = (
+        "expression",
+        "replication_time",
+        "noncoding_mutation_rate",
+        "gc_content",
+        "hic_compartment",
+        "gene_density",
+    )
+    """Gene features that enter the background regression, as standardised ranks."""
+    squared_covariates: NonNegativeInt = 2
+    """How many of the loaded covariates, from the first, also enter squared."""
+    typical_length: PositiveFloat = 1500.0
+    """Coding length, in bases, of a gene whose length is unknown."""
+    log_length_sd: NonNegativeFloat = 0.75
+    """SD of log coding length, which widens σ for a gene of unknown length."""
+    ridge: PositiveFloat = 10.0
+    """Ridge penalty on the slopes of the regression of all coding calls."""
+    class_ridge: PositiveFloat = 100.0
+    """Ridge penalty on each class's departure from that regression."""
+    overdispersion: NonNegativeFloat = 0.2
+    """φ in the regressions' variance, μ + φ·μ²."""
+    residual_cap: PositiveFloat = 3.0
+    """c in the cap on a gene's residual in the regressions, c·(1 + √μ + μ)."""
+    sigma_grid: tuple[PositiveFloat, PositiveFloat, PositiveInt] = (0.2, 2.0, 13)
+    """The lowest and highest σ, and the number of values on a geometric grid."""
+    sigma_mixture: tuple[tuple[PositiveFloat, PositiveFloat], ...] = (
+        (1.0, 0.995),
+        (4.0, 0.003),
+        (20.0, 0.0015),
+        (150.0, 0.0005),
+    )
+    """Pairs of ω and its share of genes, which allow for drivers while σ is fitted."""
+    sigma_tolerance: NonNegativeFloat = 0.5
+    """The next wider σ is preferred unless it loses this much log likelihood."""
+    indel_pseudocount: PositiveFloat = 20.0
+    """Calls' worth of shrinkage of a tumour's indel share towards the cohort's."""
+
+    # Frequency and truncation
+    omegas: tuple[PositiveFloat, ...] = (1.0, 3.0, 9.0, 27.0, 81.0, 243.0)
+    """Factors ω by which selection may multiply a rate."""
+    missense_weights: tuple[PositiveFloat, ...] = (1.0, 1.0, 0.6, 0.3, 0.1, 0.05)
+    """Prior weight of each ω for missense variants."""
+    truncating_weights: tuple[PositiveFloat, ...] = (0.5, 0.5, 1.0, 1.0, 0.5, 0.2)
+    """Prior weight of each ω for truncating variants."""
+    unselected_share: Probability = 0.2
+    """Share of drivers that a given cohort does not select."""
+    burden_power: NonNegativeFloat = 0.5
+    """A tumour's chance of a selected call grows as this power of its burden."""
+    burden_linked_share: Probability = 0.05
+    """Share of drivers whose calls follow burden fully."""
+    neutral_mixture: tuple[tuple[PositiveFloat, PositiveFloat, PositiveFloat], ...] = (
+        (1.0, 1.0, 0.96),
+        (1.3, 1.3, 0.02),
+        (1.0, 1.5, 0.02),
+    )
+    """Missense ω, truncating ω and their share of neutral genes."""
+    giant_sigmas: NonNegativeFloat = 3.7
+    """A giant gene's log rate lies this many σ above its expectation."""
+    giant_share: Probability = 1e-4
+    """Chance that a gene of unknown length is a giant."""
+    repeated_truncation_power: Share = 0.5
+    """n truncations at one residue count as n to this power."""
+
+    # Hotspots
+    neutral_concentration: PositiveFloat = 0.3
+    """Dirichlet concentration for each residue of a neutral gene."""
+    hotspot_concentrations: tuple[PositiveFloat, ...] = (10.0, 50.0, 200.0)
+    """Total Dirichlet concentrations of a gene with hotspots, equally likely."""
+    hotspot_share: Probability = 0.15
+    """Share of drivers that have hotspots."""
+    default_residues: PositiveFloat = 250.0
+    """Residues of a protein whose length is unknown, in the hotspot test."""
+
+    # Copy number
+    copy_number_sigma: PositiveFloat = 0.5
+    """σ for gains and losses; fixed, as selected segments would inflate a fitted one."""
+    copy_number_min_expected: PositiveFloat = 0.5
+    """Fewest gains or losses expected of a gene."""
+    segment_overlap: Share = 0.5
+    """Overlap with a peak that joins a gene to its segment, from chance (0) to complete (1)."""
+    target_min_probability: Share = 0.2
+    """Chance of being a segment's target from which a runner-up shares its evidence."""
+    segment_share: Probability = 0.5
+    """Weight of a segment's Bayes factor, against 1, in its target's q-value."""
+    companion_shuffles: NonNegativeInt = 12
+    """Sorts of a 0/1 matrix's rows in the search for each gene's companion."""
+    companion_overlap: Share = 0.7
+    """Share of a companion's patients in whom the gene must be altered too."""
+    companion_fdr: Share = 0.05
+    """Most that chance may explain of the genes that share one set of patients."""
+
+    # Prior
+    source_odds: PositiveFloat = 1e-3
+    """Prior odds that a gene is selected, when it is weighed as a source."""
+    seed_drivers: NonNegativeFloat = 10.0
+    """Drivers that a seed list is presumed to hold, however long it is."""
+    seed_max_odds: NonNegativeFloat = 0.25
+    """Most that being a seed adds to a source's prior odds."""
+    source_min_weight: Share = 0.02
+    """A source's chance of being selected counts as 0 below this."""
+    second_step_share: Share = 0.75
+    """Weight of walks of two steps, against those of one."""
+    network_pseudocount: PositiveFloat = 5.0
+    """Typical sources added to both sides of the network's ratio."""
+    go_term_sizes: tuple[PositiveInt, PositiveInt] = (10, 3000)
+    """Fewest and most genes of a GO term that is used."""
+    coexpression_q: Share = 0.05
+    """`q_change` below which a pair is differential."""
+    coexpression_pseudocount: PositiveFloat = 5.0
+    """Pairs added to both sides of the coexpression ratio."""
+    length_weight: float = 2.0
+    """Fixed weight of log coding length."""
+    length_limits: tuple[PositiveFloat, PositiveFloat] = (300.0, 8000.0)
+    """Bases between which coding length is held in the prior."""
+    seed_weight_prior: Normal = (2.5, 1.0)
+    """Mean and SD of the weight of being a seed."""
+    network_weight_prior: Normal = (1.0, 0.25)
+    """Mean and SD of the network's weight."""
+    go_weight_prior: Normal = (1.1, 0.2)
+    """Mean and SD of GO's weight."""
+    coexpression_weight_prior: Normal = (0.1, 0.2)
+    """Mean and SD of coexpression's weight."""
+    expected_drivers: PositiveFloat = 20.0
+    """Drivers expected in a cohort, which centres the baseline's prior."""
+    baseline_pseudocount: NonNegativeFloat = 100.0
+    """Genes added to those assayed in the baseline's prior, for small panels."""
+    baseline_prior: Normal = (-1.0, 2.0)
+    """Mean and SD of the baseline, less the log of the expected share of drivers."""
+
+    # Labels
+    role_log_bf: float = 3.0
+    """Log Bayes factor above which a gene may be given a role."""
+    oncogene_log_bf: float = 1.0
+    """`hotspot_part` above which that role is oncogene."""
+    suppressor_log_bf: float = 2.0
+    """Log Bayes factor for selected truncations above which it is suppressor."""
+    suppressor_min_share: Share = 0.15
+    """Share of a suppressor's non-silent calls that must be truncating."""
+    selected_q: Share = 0.1
+    """q-value below which a gene counts in the run's `selected_genes`."""
+
+    @model_validator(mode="after")
+    def _check_shapes(self) -> Self:
+        if len(self.omegas) < 2 or self.omegas[0] != 1:
+            raise ValueError("omegas must be 1 and then at least one more")
+        if not len(self.omegas) == len(self.missense_weights) == len(self.truncating_weights):
+            raise ValueError("missense_weights and truncating_weights need an entry for each omega")
+        if not self.sigma_mixture or self.sigma_mixture[0][0] != 1:
+            raise ValueError("sigma_mixture must start with the neutral genes, whose ω is 1")
+        return self
+
+
+DEFAULTS = Hyperparameters()
