@@ -13,13 +13,32 @@ from oncowalk.model.samples import Samples
 
 
 def tied_ranks(score: Floats) -> NDArray[np.int64]:
-    """Rank 1 for the highest score; tied scores share the best rank among them."""
+    """Rank 1 for the highest score; tied scores share the best rank among them.
+
+    Parameters
+    ----------
+    score
+        One value a gene, in any order.
+
+    Examples
+    --------
+    >>> tied_ranks(np.array([0.5, 0.9, 0.5, 0.1])).tolist()
+    [2, 1, 2, 4]
+    """
     return np.searchsorted(np.sort(-score), -score) + 1
 
 
 @dataclass(frozen=True)
 class EnrichedTerms:
-    """GO terms that a ranking rests on; ``columns`` hold their p-values, sizes and the like."""
+    """GO terms that a ranking rests on.
+
+    Parameters
+    ----------
+    terms
+        Their ids, most enriched first.
+    columns
+        Their names, sizes, p-values and the like, one entry a term.
+    """
 
     terms: Names
     columns: Mapping[str, NDArray[Any]]
@@ -27,7 +46,17 @@ class EnrichedTerms:
 
 @dataclass(frozen=True)
 class PatientScores:
-    """A ranking for each tumour: genes × samples, higher is better."""
+    """A ranking for each tumour.
+
+    Parameters
+    ----------
+    genes, samples
+        The rows and the columns of the two matrices.
+    score
+        Genes × samples; higher is better.
+    altered
+        Genes × samples: whether the gene is altered in the tumour.
+    """
 
     genes: Names
     samples: Samples
@@ -37,20 +66,42 @@ class PatientScores:
 
 @dataclass(frozen=True)
 class Ranking:
-    """Scores for genes, in any order; higher is better."""
+    """Scores for genes, in any order; higher is better.
+
+    Parameters
+    ----------
+    genes, score
+        The genes ranked, and a score for each.
+    working
+        Further results for each gene, stored on SCORED edges; NaN and "" stand for none.
+    facts
+        What the method found or chose along the way, stored on the Run node.
+    notes
+        Sentences that the user should see with the ranking.
+    terms
+        The GO terms that it rests on, if any.
+    patients
+        Each tumour's own ranking, if the method makes one.
+
+    Examples
+    --------
+    >>> from oncowalk.model import names
+    >>> Ranking(names(["TTN", "TP53"]), np.array([0.5, 9.0])).table()
+       rank  gene  score
+    0     1  TP53    9.0
+    1     2   TTN    0.5
+    """
 
     genes: Names
     score: Floats
     working: Mapping[str, NDArray[Any]] = field(default_factory=dict)
-    """Further results for each gene, stored on SCORED edges; NaN and "" stand for none."""
     facts: Mapping[str, float | int | str] = field(default_factory=dict)
-    """What the method found or chose along the way, stored on the Run node."""
     notes: tuple[str, ...] = ()
-    """Sentences that the user should see with the ranking."""
     terms: EnrichedTerms | None = None
     patients: PatientScores | None = None
 
     def of_genes(self, kept: Flags) -> "Ranking":
+        """Only the genes that ``kept`` marks."""
         working = {name: column[kept] for name, column in self.working.items()}
         return replace(self, genes=self.genes[kept], score=self.score[kept], working=working)
 

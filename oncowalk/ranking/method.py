@@ -14,7 +14,7 @@ Subgraph = Literal["differential", "whole"]
 
 @dataclass(frozen=True)
 class Method(Generic[O]):
-    """A method's registry entry: help, validation, extraction and provenance follow from it."""
+    """A ranking method: its scoring function, its options and the inputs that it reads."""
 
     name: str
     summary: str
@@ -63,4 +63,5 @@ class Method(Generic[O]):
                 yield ranking
 
     def rank(self, inputs: Inputs, options: O) -> Ranking:
+        """The ranking from ``inputs.seeds``."""
         return next(self.rank_each(inputs, options, [inputs.seeds]))

@@ -23,6 +23,23 @@ METHOD_NAMES = (
 
 
 def method_named(typed: str) -> Method[Any]:
+    """The method of this name.
+
+    Parameters
+    ----------
+    typed
+        One of ``METHOD_NAMES``, in any case, with ``_`` or ``-``.
+
+    Raises
+    ------
+    InputError
+        If there is no such method.
+
+    Examples
+    --------
+    >>> method_named("Driver_IRW").citation
+    'Wei et al. 2020, Front. Genet. 11:377'
+    """
     name = typed.strip().lower().replace("_", "-")
     if name not in METHOD_NAMES:
         raise InputError(f"There is no method {typed!r}; choose from {', '.join(METHOD_NAMES)}.")

@@ -37,6 +37,50 @@ class DawnRankOptions(Options):
 def score(
     inputs: Inputs, options: DawnRankOptions, seed_sets: Sequence[Names]
 ) -> Iterable[Ranking]:
+    """Rank each tumour's genes by PageRank of their change in expression, then hold a vote.
+
+    Parameters
+    ----------
+    inputs
+        Needs a network, alterations and one expression data set with normals.
+    options
+        ``mu`` is μ.
+    seed_sets
+        Only counted: the same ranking is returned for each.
+
+    Returns
+    -------
+    Iterable[Ranking]
+        The altered, measured genes; ``patients`` holds each tumour's r.
+
+    Notes
+    -----
+    With e a tumour's absolute, centred change from normal, scaled to sum 1, and c the in-degree::
+
+        W[i, j] = A[i, j] / c(j),   d = c / (c + μ)
+        r ← d∘(W·r) + (1 − d)∘e
+
+    For each pair of genes, every tumour with either one altered votes for the higher percentile
+    of r, which is multiplied by ``penalty`` where the gene is not altered. The score is the share
+    of its votes that a gene wins.
+
+    References
+    ----------
+    Hou & Ma 2014 (DawnRank).
+
+    Examples
+    --------
+    >>> from oncowalk.ranking import rank
+    >>> from oncowalk.model import Alterations, Network, Samples, names
+    >>> network = Network.from_pairs(["AB", "BC", "CD"])
+    >>> calls = Alterations.from_pairs([("B", "s1"), ("D", "s1")])
+    >>> samples = Samples(names(["s1", "n1"]), names(["s1", "s1"]), np.array([False, True]))
+    >>> values = np.float32([[9, 5], [8, 5], [5, 5], [6, 5]])
+    >>> expression = Expression(network.genes, samples, values)
+    >>> inputs = Inputs(network, alterations=(calls,), expression={"rna": expression})
+    >>> rank(inputs, "dawnrank").table()["gene"].tolist()
+    ['B', 'D']
+    """
     expression = expression_of(inputs)
     genes, tumors = expression.genes, expression.samples.take(~expression.samples.normal)
     changes = _Changes(expression)

@@ -33,6 +33,46 @@ class DriverIrwOptions(Options):
 def score(
     inputs: Inputs, options: DriverIrwOptions, seed_sets: Sequence[Names]
 ) -> Iterator[Ranking]:
+    """Rank altered genes by a degree-biased walk that restarts at central seeds.
+
+    Parameters
+    ----------
+    inputs
+        Needs a network, usually the differential subgraph, and alterations.
+    options
+        ``alpha`` is α and ``damping`` is d.
+    seed_sets
+        The seeds of each ranking.
+
+    Returns
+    -------
+    Iterable[Ranking]
+        The network's altered genes, for each set of seeds.
+
+    Notes
+    -----
+    The restart vector s is the mean of betweenness and Katz centrality, each scaled from 0 to 1,
+    on the seeds, and sums to 1. With out the out-degree and n the number of genes::
+
+        P[i, j] = α·A[i, j]·out(j) / Σ_k A[i, k]·out(k) + (1 − α)/n
+        r ← d·Pᵀ·r + (1 − d)·s
+
+    A row whose sum is 0 is 1/n throughout. The score is the limit of r, scaled from 0 to 1.
+
+    References
+    ----------
+    Wei et al. 2020, Front. Genet. 11:377.
+
+    Examples
+    --------
+    >>> from oncowalk.ranking import rank
+    >>> from oncowalk.model import Alterations, names
+    >>> network = Network.from_pairs(["AB", "BC", "CD"])
+    >>> calls = Alterations.from_pairs([("A", "s1"), ("A", "s2"), ("C", "s1")])
+    >>> ranking = rank(Inputs(network, names(["B"]), (calls,)), "driver-irw")
+    >>> dict(zip(ranking.genes, ranking.score.round(2).tolist()))
+    {'A': 0.0, 'C': 1.0}
+    """
     network = network_of(inputs)
     genes = network.genes
     altered = altered_patients_of(genes, inputs.calls) > 0

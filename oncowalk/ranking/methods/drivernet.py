@@ -27,6 +27,46 @@ class DriverNetOptions(Options):
 def score(
     inputs: Inputs, options: DriverNetOptions, seed_sets: Sequence[Names]
 ) -> Iterable[Ranking]:
+    """Pick altered genes greedily to cover the outlying expression around them.
+
+    Parameters
+    ----------
+    inputs
+        Needs a network, alterations and one expression data set.
+    options
+        ``deviations`` defines an outlier.
+    seed_sets
+        Only counted: the same ranking is returned for each.
+
+    Returns
+    -------
+    Iterable[Ranking]
+        The picked genes, with their order as ``pick``.
+
+    Notes
+    -----
+    An event is a gene and a tumour with ``|x − mean| ≥ deviations · SD`` over the tumours. A gene
+    covers its own and its neighbours' events in the tumours where it is altered. The gene that
+    covers most uncovered events is picked, and scores their number, until none covers any.
+
+    References
+    ----------
+    Bashashati et al. 2012 (DriverNet).
+
+    Examples
+    --------
+    >>> from oncowalk.ranking import rank
+    >>> from oncowalk.model import Alterations, Expression, Network, Samples, names
+    >>> network = Network.from_pairs(["AB", "BC", "CD"])
+    >>> calls = Alterations.from_pairs([("A", "s1"), ("A", "s2"), ("C", "s1")])
+    >>> ids = names(f"s{number}" for number in range(1, 9))
+    >>> values = np.zeros((4, 8), dtype=np.float32)
+    >>> values[[1, 3], 0] = 5  # B and D are outliers in s1
+    >>> expression = Expression(network.genes, Samples(ids, ids, np.zeros(8, bool)), values)
+    >>> inputs = Inputs(network, alterations=(calls,), expression={"rna": expression})
+    >>> rank(inputs, "drivernet").table()[["gene", "score"]].values.tolist()
+    [['C', 2.0]]
+    """
     network, expression = network_of(inputs), expression_of(inputs)
     tumors = expression.of_samples(~expression.samples.normal)
     genes = vocabulary(np.concatenate([network.genes, tumors.genes]))[0]

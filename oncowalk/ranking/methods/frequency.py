@@ -9,6 +9,35 @@ from oncowalk.ranking.options import Options
 
 
 def score(inputs: Inputs, options: Options, seed_sets: Sequence[Names]) -> Iterable[Ranking]:
+    """Rank genes by the number of patients in whom they are altered.
+
+    Parameters
+    ----------
+    inputs
+        Needs alterations.
+    options
+        Those that every method takes.
+    seed_sets
+        Only counted: the same ranking is returned for each.
+
+    Returns
+    -------
+    Iterable[Ranking]
+        The altered genes.
+
+    Notes
+    -----
+    A patient counts once for a gene, and silent and non-coding variants do not count.
+
+    Examples
+    --------
+    >>> from oncowalk.ranking import rank
+    >>> from oncowalk.model import Alterations
+    >>> calls = Alterations.from_pairs([("A", "s1"), ("A", "s2"), ("C", "s1")])
+    >>> ranking = rank(Inputs(alterations=(calls,)), "frequency")
+    >>> dict(zip(ranking.genes, ranking.score.round(2).tolist()))
+    {'A': 2.0, 'C': 1.0}
+    """
     calls = inputs.calls
     altered = calls.altered_patients > 0
     if not altered.any():

@@ -13,6 +13,42 @@ from oncowalk.ranking.options import Options
 
 
 def score(inputs: Inputs, options: Options, seed_sets: Sequence[Names]) -> Iterable[Ranking]:
+    """Rank genes by their altered patients plus a share of each neighbour's.
+
+    Parameters
+    ----------
+    inputs
+        Needs a network and alterations.
+    options
+        Those that every method takes.
+    seed_sets
+        Only counted: the same ranking is returned for each.
+
+    Returns
+    -------
+    Iterable[Ranking]
+        The network's genes.
+
+    Notes
+    -----
+    With f the altered patients, and j running over the neighbours of g::
+
+        score(g) = f(g) + Σ_j f(j) / degree(j)
+
+    References
+    ----------
+    Cho et al. 2016 (MUFFINN).
+
+    Examples
+    --------
+    >>> from oncowalk.ranking import rank
+    >>> from oncowalk.model import Alterations, Network
+    >>> network = Network.from_pairs(["AB", "BC", "CD"])
+    >>> calls = Alterations.from_pairs([("A", "s1"), ("A", "s2"), ("C", "s1")])
+    >>> ranking = rank(Inputs(network, alterations=(calls,)), "muffinn-sum")
+    >>> dict(zip(ranking.genes, ranking.score.round(2).tolist()))
+    {'A': 2.0, 'B': 2.5, 'C': 1.0, 'D': 0.5}
+    """
     network = network_of(inputs)
     patients = altered_patients_of(network.genes, inputs.calls)
     matrix = adjacency(network, directed=False, self_loops=False)

@@ -17,6 +17,42 @@ class RwrOptions(Options):
 
 
 def score(inputs: Inputs, options: RwrOptions, seed_sets: Sequence[Names]) -> Iterator[Ranking]:
+    """Rank genes by a random walk with restart from the seeds.
+
+    Parameters
+    ----------
+    inputs
+        Needs a network.
+    options
+        ``restart`` is r.
+    seed_sets
+        The seeds of each ranking.
+
+    Returns
+    -------
+    Iterable[Ranking]
+        The network's genes, for each set of seeds.
+
+    Notes
+    -----
+    With W the undirected adjacency matrix scaled so that each column sums to 1, and p₀ equal on
+    the seeds, the score is the limit of::
+
+        p ← (1 − r)·W·p + r·p₀
+
+    References
+    ----------
+    The baseline of Nie & Yu 2013, BMC Syst. Biol.
+
+    Examples
+    --------
+    >>> from oncowalk.ranking import rank
+    >>> from oncowalk.model import Network, names
+    >>> network = Network.from_pairs(["AB", "BC", "CD"])
+    >>> ranking = rank(Inputs(network, names(["A"])), "rwr", restart=0.5)
+    >>> dict(zip(ranking.genes, ranking.score.round(2).tolist()))
+    {'A': 0.58, 'B': 0.31, 'C': 0.09, 'D': 0.02}
+    """
     network = network_of(inputs)
     genes = network.genes
     moves = adjacency(network, directed=False, self_loops=True)

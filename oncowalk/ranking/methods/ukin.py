@@ -25,6 +25,47 @@ class UkinOptions(Options):
 
 
 def score(inputs: Inputs, options: UkinOptions, seed_sets: Sequence[Names]) -> Iterator[Ranking]:
+    """Rank genes by a walk from the altered genes that is drawn towards the seeds.
+
+    Parameters
+    ----------
+    inputs
+        Needs a network and alterations; uses coding lengths.
+    options
+        ``restart`` is r.
+    seed_sets
+        The seeds of each ranking.
+
+    Returns
+    -------
+    Iterable[Ranking]
+        The network's genes, for each set of seeds.
+
+    Notes
+    -----
+    With A the undirected adjacency matrix, D its degrees and s 1 on the seeds::
+
+        q = (D − A + I)⁻¹·s + 1e-5
+        P[i, j] = A[i, j]·q(j) / Σ_k A[i, k]·q(k)
+        p ← (1 − r)·Pᵀ·p + r·h
+
+    where h is altered patients over coding length, scaled to sum 1, plus 1e-5. The score is the
+    limit of p, scaled to sum 1.
+
+    References
+    ----------
+    Hristov, Chazelle & Singh 2020 (uKIN).
+
+    Examples
+    --------
+    >>> from oncowalk.ranking import rank
+    >>> from oncowalk.model import Alterations, Network, names
+    >>> network = Network.from_pairs(["AB", "BC", "CD"])
+    >>> calls = Alterations.from_pairs([("A", "s1"), ("A", "s2"), ("C", "s1")])
+    >>> ranking = rank(Inputs(network, names(["D"]), (calls,)), "ukin")
+    >>> ranking.table()["gene"].tolist()
+    ['A', 'C', 'B', 'D']
+    """
     network = network_of(inputs)
     genes = network.genes
     lengths, notes = _coding_lengths(inputs, genes)

@@ -10,10 +10,25 @@ from oncowalk.model.arrays import first_of_each
 def adjacency(
     network: Network, *, directed: bool, self_loops: bool, weighted: bool = False
 ) -> csr_array:
-    """``A[i, j]`` is 1, or the weight, for an edge i → j.
+    """The sparse matrix whose ``A[i, j]`` is 1, or the weight, for an edge i → j.
 
-    It is symmetric unless both the network and ``directed`` say otherwise; of two opposite edges,
-    the heavier then stands for both.
+    Parameters
+    ----------
+    network
+        Its genes are the rows and the columns, in order.
+    directed
+        Whether to keep a directed network's directions. Otherwise the matrix is symmetric, and of
+        two opposite edges the heavier stands for both.
+    self_loops
+        Whether to keep the diagonal.
+    weighted
+        Whether to use the network's weights, if it has any.
+
+    Examples
+    --------
+    >>> network = Network.from_pairs(["AB", "BB"], directed=True)
+    >>> adjacency(network, directed=False, self_loops=False).toarray().tolist()
+    [[0.0, 1.0], [1.0, 0.0]]
     """
     size = len(network.genes)
     source, target, weight = network.source, network.target, network.weight if weighted else None

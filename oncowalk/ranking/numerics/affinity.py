@@ -81,9 +81,42 @@ def exemplars(
     schedule: Schedule,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Index:
-    """For each row of ``values`` (two or more, complete, none constant), its exemplar's row.
+    """Cluster the rows of a matrix by affinity propagation on their Pearson correlation.
 
-    ``progress`` is told the steps taken, and their total once that is known.
+    Parameters
+    ----------
+    values
+        Genes × samples: two or more rows, complete, none constant.
+    schedule
+        The damping, and when to stop.
+    progress
+        Told the steps taken, and their total once that is known.
+
+    Returns
+    -------
+    Index
+        For each row, the row of its cluster's exemplar.
+
+    Notes
+    -----
+    With s the correlation, and s(k, k) its median over all pairs, these are damped and repeated::
+
+        r(i, k) = s(i, k) − max over j ≠ k of (a(i, j) + s(i, j))
+        a(i, k) = min(0, r(k, k) + Σ over j ∉ {i, k} of max(0, r(j, k)))
+        a(k, k) = Σ over j ≠ k of max(0, r(j, k))
+
+    Row k is an exemplar if a(k, k) + r(k, k) > 0. A last pass moves each exemplar to its
+    cluster's most central member.
+
+    References
+    ----------
+    Frey & Dueck 2007, Science 315:972.
+
+    Examples
+    --------
+    >>> rising = np.array([[1, 2, 3, 5], [1, 2, 3, 4], [0, 2, 3, 4]])
+    >>> exemplars(np.vstack([rising, -rising]).astype(float), Schedule()).tolist()
+    [1, 1, 1, 4, 4, 4]
     """
     profiles = unit_profiles(values)
     progress(0, 0)

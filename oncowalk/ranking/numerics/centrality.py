@@ -14,9 +14,36 @@ _POWER_STEPS = 1000
 
 
 def betweenness(network: Network, *, directed: bool, progress: Progress = no_progress) -> Floats:
-    """For each gene, the sum over pairs of others of the share of shortest paths through it.
+    """Exact, unweighted and unnormalised betweenness centrality.
 
-    Exact, unweighted and unnormalised. Where direction is ignored, a pair counts once.
+    Parameters
+    ----------
+    network
+        Self-loops and weights are ignored.
+    directed
+        Whether to follow a directed network's directions. Otherwise a pair counts once.
+    progress
+        Told how many batches of sources are done.
+
+    Returns
+    -------
+    Floats
+        One value for each of the network's genes.
+
+    Notes
+    -----
+    With σ(s, t) the shortest paths from s to t, and σ(s, t | v) those through v::
+
+        b(v) = Σ over s ≠ v ≠ t of σ(s, t | v) / σ(s, t)
+
+    References
+    ----------
+    Brandes 2001, J. Math. Sociol. 25:163.
+
+    Examples
+    --------
+    >>> betweenness(Network.from_pairs(["AB", "BC", "CD"]), directed=False).tolist()
+    [0.0, 2.0, 2.0, 0.0]
     """
     from oncowalk.ranking.numerics.brandes import directed_betweenness  # loads numba
 
@@ -32,7 +59,32 @@ def betweenness(network: Network, *, directed: bool, progress: Progress = no_pro
 
 
 def katz(matrix: csr_array, attenuation: float) -> tuple[Floats, float]:
-    """Katz centrality ``(I − aA)⁻¹·1``, and the ``a`` used: at most 0.9 / λ₁(A)."""
+    """Katz centrality, ``(I − aA)⁻¹·1``.
+
+    Parameters
+    ----------
+    matrix
+        The adjacency matrix A.
+    attenuation
+        The largest a. The series diverges at 1/λ₁(A), so a is lowered to 0.9/λ₁ if need be.
+
+    Returns
+    -------
+    centrality : Floats
+        One value a row.
+    attenuation : float
+        The a used.
+
+    References
+    ----------
+    Katz 1953, Psychometrika 18:39.
+
+    Examples
+    --------
+    >>> centrality, used = katz(csr_array([[0.0, 1.0], [1.0, 0.0]]), 0.5)
+    >>> centrality.round(6).tolist(), used
+    ([2.0, 2.0], 0.5)
+    """
     harmless = KATZ_MARGIN / attenuation
     radius = _spectral_radius(matrix, harmless)
     if radius > harmless:

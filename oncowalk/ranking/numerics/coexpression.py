@@ -44,7 +44,41 @@ def has_both_groups(samples: Samples) -> bool:
 
 
 def differential_coexpression(pairs: Network, expression: Expression) -> Coexpression:
-    """Correlations in tumours and in normals of each pair of two distinct, measured genes."""
+    """Compare each interacting pair's correlation in tumours with that in normals.
+
+    Parameters
+    ----------
+    pairs
+        The interactions. Each pair of two distinct, measured genes is tested once.
+    expression
+        At least 4 tumours and 4 normals. A pair uses the samples where both genes have a value.
+
+    Returns
+    -------
+    Coexpression
+        Pearson's r and its p in each group, ``differential`` and ``q_change``.
+
+    Notes
+    -----
+    A pair is ``differential`` if p < 0.05 in exactly one group. ``q_change`` is the false-discovery
+    rate of Fisher's two-sided test::
+
+        z = (atanh r₁ − atanh r₂) / √(1/(n₁ − 3) + 1/(n₂ − 3))
+
+    References
+    ----------
+    Wei et al. 2020, Front. Genet. 11:377, for ``differential``.
+
+    Examples
+    --------
+    >>> from oncowalk.model import names
+    >>> pairs, ids = Network.from_pairs(["AB"]), names("stuvwxyz")
+    >>> values = np.float32([[1, 2, 3, 4, 1, 2, 3, 4], [2, 4, 6, 8, 1, 2, 2, 1]])
+    >>> expression = Expression(pairs.genes, Samples(ids, ids, np.arange(8) >= 4), values)
+    >>> found = differential_coexpression(pairs, expression)
+    >>> found.r_tumor.tolist(), found.r_normal.tolist(), found.differential.tolist()
+    ([1.0], [0.0], [True])
+    """
     normal = expression.samples.normal
     if not has_both_groups(expression.samples):
         raise MissingDataError(

@@ -10,10 +10,25 @@ Words = NDArray[np.uint64]
 
 
 class SeedDistances:
-    """Every gene's distance from each of ``sources`` (ascending) in a symmetric matrix.
+    """Every gene's shortest-path distance from each of many seeds.
 
-    Bit s of ``reached[w, g]`` says whether source 64w + s reaches gene g, and the same bit of
-    ``digits[d][w, g]`` is binary digit d of their distance.
+    Parameters
+    ----------
+    matrix
+        A symmetric adjacency matrix.
+    sources
+        The rows of all the seeds that ``mean`` will be asked about, ascending.
+
+    Notes
+    -----
+    Bit s of ``_reached[w, g]`` says whether source 64w + s reaches gene g, and the same bit of
+    ``_digits[d][w, g]`` is binary digit d of their distance.
+
+    Examples
+    --------
+    >>> path, seeds = csr_array([[0, 1, 0], [1, 0, 1], [0, 1, 0]]), np.array([0, 1])
+    >>> SeedDistances(path, seeds).mean(seeds).tolist()
+    [0.5, 0.5, 1.5]
     """
 
     def __init__(self, matrix: csr_array, sources: Index) -> None:

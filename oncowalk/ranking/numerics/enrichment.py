@@ -26,9 +26,23 @@ def annotation_matrix(
     namespace: str | None = None,
     without_evidence: Collection[str] = (),
 ) -> csr_array:
-    """The Boolean ``genes`` × ``ontology.terms`` matrix, propagated up ``is_a`` and ``part_of``.
+    """Which genes are annotated to which GO terms, propagated up ``is_a`` and ``part_of``.
 
-    Terms outside ``namespace`` keep their columns, empty. Column indices are not sorted.
+    Parameters
+    ----------
+    ontology
+        Its terms are the columns.
+    genes
+        The rows.
+    namespace
+        If given, terms outside it keep their columns, empty.
+    without_evidence
+        Evidence codes whose annotations are left out.
+
+    Returns
+    -------
+    csr_array
+        Boolean, with unsorted column indices.
     """
     count = len(ontology.terms)
     inside = np.full(count, True) if namespace is None else ontology.namespace == namespace
@@ -173,9 +187,47 @@ def enriched_terms(
 ) -> EnrichedTerms:
     """The biological processes over-represented among ``genes``, most enriched first.
 
-    ``background`` is every gene that could have been listed. The columns are ``name``, ``size``,
-    ``hits``, ``p_hypergeometric``, ``p_ease``, ``p_conditional`` and ``q_value``, the first
-    p-value's false-discovery rate over all tested terms.
+    Parameters
+    ----------
+    ontology
+        Terms with more than 500 background genes are not tested.
+    genes
+        The list to test.
+    background
+        Every gene that could have been listed; those with no biological process are left out.
+    max_q
+        The highest ``q_value`` returned.
+
+    Returns
+    -------
+    EnrichedTerms
+        With the columns ``name``, ``size``, ``hits``, ``p_hypergeometric``, ``p_ease``,
+        ``p_conditional`` and ``q_value``, the first p-value's false-discovery rate.
+
+    Notes
+    -----
+    ``p_hypergeometric`` is P(X ≥ hits). ``p_ease`` is the same with one hit taken off the list,
+    and ``p_conditional`` with the genes of significant child terms set aside.
+
+    Examples
+    --------
+    >>> genes = names("ABCDEFGH")
+    >>> ontology = Ontology(
+    ...     terms=names(["GO:1", "GO:2"]),
+    ...     term_name=names(["DNA repair", "metabolism"]),
+    ...     namespace=names([BIOLOGICAL_PROCESS] * 2),
+    ...     child=np.int32([]),
+    ...     parent=np.int32([]),
+    ...     part_of=np.array([], dtype=bool),
+    ...     genes=genes,
+    ...     gene=np.arange(8),
+    ...     term=np.repeat([0, 1], 4),
+    ...     evidence=np.zeros(8, dtype=int),
+    ...     evidence_codes=names(["IDA"]),
+    ... )
+    >>> found = enriched_terms(ontology, genes[:4], genes)
+    >>> found.columns["name"].tolist(), found.columns["q_value"].round(3).tolist()
+    (['DNA repair'], [0.029])
     """
     index = TermIndex(ontology, background)
     listed = np.flatnonzero(positions(background, names(set(genes))) >= 0).astype(np.int32)

@@ -10,9 +10,29 @@ from oncowalk.model import Floats
 
 
 def log_tail(hits: ArrayLike, population: ArrayLike, marked: ArrayLike, drawn: ArrayLike) -> Floats:
-    """``log P(X ≥ hits)`` for the marked items X among ``drawn`` taken from ``population``.
+    """The log of the hypergeometric upper tail, ``log P(X ≥ hits)``.
 
-    The arguments are vectors of one length, or single numbers. Equal cases are summed once.
+    The arguments are vectors of one length or single numbers, and at least one is a vector.
+
+    Parameters
+    ----------
+    hits
+        k, the marked items among those drawn.
+    population
+        N, all the items.
+    marked
+        K, the marked items in the population.
+    drawn
+        n, the items drawn without replacement.
+
+    Notes
+    -----
+    ``P(X ≥ k) = Σ over i ≥ k of C(K, i)·C(N − K, n − i) / C(N, n)``
+
+    Examples
+    --------
+    >>> np.exp(log_tail([0, 1, 2], 4, 2, 2)).round(3).tolist()
+    [1.0, 0.833, 0.167]
     """
     table = np.array(np.broadcast_arrays(hits, population, marked, drawn), dtype=np.int64)
     result = np.zeros(table.shape[1])

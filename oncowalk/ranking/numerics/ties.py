@@ -8,9 +8,19 @@ ROUNDING_ERROR = 1e-11
 
 
 def with_ties(values: Floats) -> Floats:
-    """Values that differ only by rounding, as the same terms added in another order do, made equal.
+    """Make equal the values that differ only by floating-point error.
 
     Rounding to fewer digits would not do: it parts two such values that straddle a boundary.
+
+    Parameters
+    ----------
+    values
+        Each that is within one part in 10¹¹ of the next lower takes that one's value.
+
+    Examples
+    --------
+    >>> with_ties(np.array([0.1 + 0.2, 0.3, 0.4])).tolist()
+    [0.3, 0.3, 0.4]
     """
     order = np.argsort(values)
     ascending = values[order]

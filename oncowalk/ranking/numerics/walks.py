@@ -24,11 +24,32 @@ def restart_walk(
     tolerance: float = 1e-10,
     max_steps: int = 1000,
 ) -> Floats:
-    """Repeat ``p ← (1 − restart)·step(p) + restart·restarts``, starting from ``restarts``.
+    """The limit of ``p ← (1 − restart)·step(p) + restart·restarts``, starting from ``restarts``.
 
-    ``restarts`` is genes × walks, ``step`` returns a new matrix of that shape, and ``restart`` is
-    one probability or one for each gene. Each column is taken at the first step that changes it
-    by at most ``tolerance`` (Euclidean), so it does not depend on the columns beside it.
+    Parameters
+    ----------
+    step
+        Takes a genes × walks matrix and returns a new one, a step later.
+    restarts
+        Genes × walks: where each walk restarts.
+    restart
+        The probability of restarting: one, or one for each gene.
+    tolerance
+        Each column is taken at the first step that changes it by at most this (Euclidean), so it
+        does not depend on the columns beside it.
+    max_steps
+        The steps after which ``ConvergenceError`` is raised.
+
+    Returns
+    -------
+    Floats
+        Genes × walks.
+
+    Examples
+    --------
+    >>> swap = np.array([[0.0, 1.0], [1.0, 0.0]])
+    >>> restart_walk(swap.dot, np.array([[1.0], [0.0]]), 0.5).round(3).tolist()
+    [[0.667], [0.333]]
     """
     chance = np.reshape(restart, (-1, 1))
     current = np.array(restarts, dtype=np.float64, order="C")

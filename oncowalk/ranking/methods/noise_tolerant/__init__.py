@@ -48,6 +48,41 @@ class NoiseTolerantOptions(GoSetOptions):
 def score(
     inputs: Inputs, options: NoiseTolerantOptions, seed_sets: Sequence[Names]
 ) -> Iterator[Ranking]:
+    """Rank genes by network topology, blended with clusters rich in the seeds' GO terms.
+
+    Parameters
+    ----------
+    inputs
+        Needs a network and, unless λ is 0, GO and expression.
+    options
+        ``lambda_`` is λ; the others shape the GO set and the clusters.
+    seed_sets
+        The seeds of each ranking.
+
+    Returns
+    -------
+    Iterable[Ranking]
+        The network's genes, with ``s_n``, ``s_e`` and ``s``, for each set of seeds.
+
+    Notes
+    -----
+    With S_N and S_E as the module describes them, and n the number of genes::
+
+        score = 1 − ((1 − λ)·S_N + λ·S_E) / n
+
+    References
+    ----------
+    Nie & Yu 2013, BMC Syst. Biol.
+
+    Examples
+    --------
+    >>> from oncowalk.ranking import rank
+    >>> from oncowalk.model import Network, names
+    >>> network = Network.from_pairs(["AB", "BC", "CD"])
+    >>> ranking = rank(Inputs(network, names(["A"])), "noise-tolerant", lambda_=0)
+    >>> ranking.table()["gene"].tolist()
+    ['B', 'C', 'A', 'D']
+    """
     network = network_of(inputs)
     genes = network.genes
     homes = [seeds_in(genes, seeds) for seeds in seed_sets]
