@@ -1,5 +1,6 @@
 """The driver model's constants: documented, stored, and the only ones that it uses."""
 
+import inspect
 import json
 import re
 from dataclasses import replace
@@ -54,10 +55,10 @@ def test_the_manual_lists_every_hyperparameter_with_its_default_and_meaning():
     section = MANUAL.read_text(encoding="utf-8").split("## Hyperparameters")[1].split("\n## ")[0]
     rows = re.findall(r"^\| `(\w+)` \| `(.*?)` \| (.*) \|$", section, re.MULTILINE)
     defaults = DEFAULTS.model_dump(mode="json")
-    assert [(name, json.loads(value), meaning) for name, value, meaning in rows] == [
-        (name, defaults[name], field.description)
-        for name, field in Hyperparameters.model_fields.items()
-    ]
+    meanings = re.findall(r'^    """(.*)\."""$', inspect.getsource(Hyperparameters), re.MULTILINE)
+    assert [(name, json.loads(value), meaning) for name, value, meaning in rows] == list(
+        zip(defaults, defaults.values(), meanings, strict=True)
+    )
 
 
 def test_the_model_reads_every_hyperparameter():

@@ -34,9 +34,7 @@ class Hyperparameters(BaseModel):
     True
     """
 
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
-    )
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     # The genes tested
     exome_genes: PositiveInt = 20_000
