@@ -8,7 +8,8 @@ services:
     volumes:
       - data:/data
     environment:
-      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to 8 or more characters}"
+      # The image splits this at each /, so the password cannot contain one.
+      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set it to 8 or more characters, without /}"
       NEO4J_server_bolt_advertised__address: "127.0.0.1:${ONCOWALK_BOLT_PORT:-7687}"
       NEO4J_server_http_x__forward_enabled: "false"
       NEO4J_dbms_usage__report_enabled: "false"
@@ -20,7 +21,7 @@ services:
       NEO4J_internal_dbms_cypher__ip__blocklist: "0.0.0.0/0,::/0"
       NEO4J_db_tx__log_preallocate: "false"
       NEO4J_db_tx__log_rotation_retention__policy: "keep_none"
-      NEO4J_internal_dbms_tx__log_fail__on__corrupted__log__files: "false"
+      NEO4J_db_checkpoint_interval_time: "15s"
       NEO4J_db_query_default__language: "CYPHER_5"
       NEO4J_db_transaction_monitor_check_interval: "500ms"
       NEO4J_db_shutdown__transaction__end__timeout: "2s"
@@ -29,6 +30,7 @@ services:
       NEO4J_browser_post__connect__cmd: "config autoComplete: false; style {\"node\":{\"diameter\":\"50px\",\"border-width\":\"2px\",\"text-color-internal\":\"#FFFFFF\",\"font-size\":\"10px\",\"caption\":\"{name}\",\"color\":\"#8A93A3\",\"border-color\":\"#8A93A3\"},\"relationship\":{\"color\":\"#A5ABB6\",\"shaft-width\":\"1px\",\"font-size\":\"8px\",\"padding\":\"3px\",\"text-color-external\":\"#000000\",\"text-color-internal\":\"#FFFFFF\",\"caption\":\"<type>\"},\"relationship.INTERACTS\":{\"caption\":\" \",\"shaft-width\":\"2px\"},\"node.Gene\":{\"diameter\":\"65px\",\"font-size\":\"14px\",\"caption\":\"{symbol}\",\"color\":\"#2F6DB5\",\"border-color\":\"#2F6DB5\"},\"node.GOTerm\":{\"caption\":\"{name}\",\"color\":\"#3C8D5A\",\"border-color\":\"#3C8D5A\"},\"node.Sample\":{\"caption\":\"{id}\",\"color\":\"#B5651D\",\"border-color\":\"#B5651D\"},\"node.Cohort\":{\"caption\":\"{name}\",\"color\":\"#8E44AD\",\"border-color\":\"#8E44AD\"},\"node.Run\":{\"caption\":\"{label}\",\"color\":\"#C0392B\",\"border-color\":\"#C0392B\"},\"node.Cluster\":{\"caption\":\"{exemplar}\",\"color\":\"#16808A\",\"border-color\":\"#16808A\"}}"
       NEO4J_server_memory_heap_max__size: "${ONCOWALK_HEAP:-2g}"
       NEO4J_server_memory_pagecache_size: "${ONCOWALK_PAGE_CACHE:-1g}"
+      NEO4J_internal_dbms_tx__log_fail__on__corrupted__log__files: "${ONCOWALK_STRICT_LOG:-true}"
     healthcheck:
       test: ["CMD", "wget", "--quiet", "--output-document=/dev/null", "http://127.0.0.1:7474"]
       interval: 3s

@@ -1,12 +1,14 @@
 """Download one file: whole and checked, or not at all."""
 
 import errno
+import hashlib
 import logging
 from collections.abc import Callable
 from pathlib import Path
 
 from oncowalk import __version__
 from oncowalk.errors import DownloadError, ResourceError
+from oncowalk.system import atomic_write
 
 
 class _Meter:
@@ -27,6 +29,13 @@ class _Meter:
         pass
 
 
+def has_sha256(file: Path, sha256: str) -> bool:
+    if not file.is_file():
+        return False
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest() == sha256
+
+
 def download(
     url: str,
     target: Path,
@@ -35,6 +44,9 @@ def download(
     report: Callable[[int, int], None] | None = None,
 ) -> Path:
     """Fetch ``url`` unless ``target`` already holds it; ``remedy`` ends the message on failure."""
+    if has_sha256(target, sha256) if sha256 else target.is_file():
+        return target
+
     import pooch
     import requests
 
@@ -46,7 +58,9 @@ def download(
         timeout=60,
     )
     try:
-        pooch.retrieve(url, sha256, fname=target.name, path=target.parent, downloader=downloader)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(target) as draft:
+            pooch.retrieve(url, sha256, fname=draft.name, path=draft.parent, downloader=downloader)
     except requests.HTTPError as error:
         status = "an error" if error.response is None else error.response.status_code
         raise DownloadError(f"{url} answered {status}.\n{remedy}") from error

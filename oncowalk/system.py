@@ -1,11 +1,14 @@
 """What the machine offers: memory, cores, threads, a cache folder and atomic writes."""
 
 import os
+import re
 import shutil
-import tempfile
+import socket
+import time
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +17,9 @@ import psutil
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_DRAFT = re.compile(r"\.oncowalk-(?P<machine>[0-9a-f]{8})-(?P<pid>\d{1,9})-[0-9a-f]{8}(\.path)?")
+_ABANDONED_SECONDS = 24 * 3600
 
 
 def cores(most: int) -> int:
@@ -40,14 +46,69 @@ def in_parallel(work: Callable[[T], R], tasks: Iterable[T], most: int = 8) -> It
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[Path]:
-    """A path of the same name in a scratch folder, which replaces ``path`` if all goes well."""
+    """A path of the same name in a scratch folder, which replaces ``path`` if all goes well.
+
+    The scratch folder is named after this process and noted in the cache, so that
+    ``clear_drafts`` can find it should the process be killed.
+    """
     target = path.resolve()
-    with tempfile.TemporaryDirectory(prefix=".oncowalk-", dir=target.parent) as folder:
-        draft = Path(folder) / path.name
+    clear_drafts(target.parent)
+    folder = target.parent / f".oncowalk-{_machine()}-{os.getpid()}-{os.urandom(4).hex()}"
+    note = cache_folder() / f"{folder.name}.path"
+    try:
+        with suppress(OSError):  # The cache may be read-only.
+            note.parent.mkdir(parents=True, exist_ok=True)
+            note.write_bytes(os.fsencode(target.parent))
+        folder.mkdir(mode=0o700)
+        draft = folder / path.name
         yield draft
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            note.unlink()
+
+
+def clear_drafts(folder: Path | None = None) -> None:
+    """Remove what killed processes left of ``atomic_write``: in ``folder``, or else anywhere."""
+    with suppress(OSError):
+        for entry in (folder or cache_folder()).glob(".oncowalk-*"):
+            with suppress(OSError, ValueError):
+                if not (name := _DRAFT.fullmatch(entry.name)):
+                    continue
+                noted = entry.suffix == ".path"
+                draft = Path(os.fsdecode(entry.read_bytes()), entry.stem) if noted else entry
+                if _is_abandoned(draft if draft.exists() else entry, name["machine"], name["pid"]):
+                    shutil.rmtree(draft, ignore_errors=True)
+                    if noted:
+                        entry.unlink()
+
+
+def _is_abandoned(draft: Path, machine: str, pid: str) -> bool:
+    """Another machine's processes cannot be seen, so its drafts are judged by their age."""
+    if machine != _machine():
+        written = max(part.stat().st_mtime for part in (draft, *draft.glob("*")))
+        return time.time() - written > _ABANDONED_SECONDS
+    try:
+        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.Error as error:
+        return isinstance(error, psutil.NoSuchProcess)
+
+
+def _machine() -> str:
+    return f"{zlib.crc32(f'{socket.gethostname()} {pid_namespace()}'.encode()):08x}"
+
+
+def pid_namespace(pid: int | None = None) -> str | None:
+    """On Linux, the space in which a process's id holds; each container has its own."""
+    try:
+        return str(Path(f"/proc/{pid or 'self'}/ns/pid").readlink())
+    except OSError:
+        return None
 
 
 def cache_folder() -> Path:

@@ -14,6 +14,7 @@ def compose_text() -> str:
     settings = shared_settings(BOLT) | {
         "server.memory.heap.max_size": "${ONCOWALK_HEAP:-2g}",
         "server.memory.pagecache.size": "${ONCOWALK_PAGE_CACHE:-1g}",
+        "internal.dbms.tx_log.fail_on_corrupted_log_files": "${ONCOWALK_STRICT_LOG:-true}",
     }
     environment = "\n".join(
         f"      NEO4J_{key.replace('_', '__').replace('.', '_')}: {json.dumps(value)}"
@@ -30,7 +31,8 @@ services:
     volumes:
       - data:/data
     environment:
-      NEO4J_AUTH: "neo4j/${{NEO4J_PASSWORD:?set NEO4J_PASSWORD to 8 or more characters}}"
+      # The image splits this at each /, so the password cannot contain one.
+      NEO4J_AUTH: "neo4j/${{NEO4J_PASSWORD:?set it to 8 or more characters, without /}}"
 {environment}
     healthcheck:
       test: ["CMD", "wget", "--quiet", "--output-document=/dev/null", "http://127.0.0.1:7474"]

@@ -1,41 +1,50 @@
 """The server's jars. They are under the GPL, so they are downloaded on first use, never shipped."""
 
+import errno
 import hashlib
 import os
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from filelock import FileLock
 
-from oncowalk.downloads import download
+from oncowalk.downloads import download, has_sha256
 from oncowalk.errors import DownloadError
 from oncowalk.model import Progress
-from oncowalk.system import cache_folder
+from oncowalk.server.java import require_usable
+from oncowalk.system import cache_folder, in_parallel, thread_pool
 
 NEO4J_VERSION = "2026.08.1"
 BROWSER_VERSION = "5.24.0"
 PINS = Path(__file__).with_name("jars.txt")
 _ATTEMPTS = 3
+_CONNECTIONS = 8
 
 
 def ensure_jars(progress: Progress) -> Path:
-    """The folder of jars, after downloading any that is missing or damaged."""
+    """The folder of jars, after downloading any that is missing or damaged.
+
+    Nothing is written if all are sound, so the cache may be read-only.
+    """
     listing = PINS.read_text()
-    folder = cache_folder() / f"neo4j-{NEO4J_VERSION}-{_sha256(listing.encode())[:8]}"
-    folder.mkdir(parents=True, exist_ok=True)
+    require_usable(cache_folder(), "ONCOWALK_CACHE", on_class_path=True)
+    folder = cache_folder().resolve() / f"neo4j-{NEO4J_VERSION}-{_sha256(listing.encode())[:8]}"
     pins = [line.split() for line in listing.splitlines()]
-
-    def is_sound(pin: list[str]) -> bool:
-        jar = folder / _file_name(pin[1])
-        return jar.is_file() and _sha256(jar.read_bytes()) == pin[0]
-
-    with FileLock(folder / "lock"), ThreadPoolExecutor(8) as pool:
-        missing = [pin for pin, ok in zip(pins, pool.map(is_sound, pins), strict=True) if not ok]
-        try:
+    sound = in_parallel(lambda pin: has_sha256(folder / _file_name(pin[1]), pin[0]), pins)
+    missing = [pin for pin, ok in zip(pins, sound, strict=True) if not ok]
+    if not missing:
+        return folder
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "lock"), thread_pool(_CONNECTIONS) as pool:
             for done, _ in enumerate(pool.map(lambda pin: _fetch(folder, *pin), missing), 1):
                 progress(f"Downloading Neo4j {NEO4J_VERSION} (once)", done, len(missing))
-        finally:
-            pool.shutdown(cancel_futures=True)
+    except OSError as error:
+        if error.errno not in (errno.EROFS, errno.EACCES, errno.EPERM):
+            raise
+        raise DownloadError(
+            f"{folder} lacks {len(missing)} of Neo4j's {len(pins)} jars, and cannot be written.\n"
+            "Have its owner run `oncowalk db start`, or set ONCOWALK_CACHE to a folder of your own."
+        ) from error
     return folder
 
 

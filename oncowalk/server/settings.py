@@ -62,8 +62,8 @@ def shared_settings(bolt: int | str) -> dict[str, str]:
         "internal.dbms.cypher_ip_blocklist": "0.0.0.0/0,::/0",
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
-        # A full disk tears the log's last, unconfirmed entry; by default Neo4j then never starts.
-        "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
+        # Only what follows a checkpoint depends on the log, and Community cannot be asked for one.
+        "db.checkpoint.interval.time": "15s",
         "db.query.default_language": "CYPHER_5",
         "db.transaction.monitor.check.interval": "500ms",
         # Otherwise a stop waits ten seconds for idle connections, and 70 for an open transaction.

@@ -2,18 +2,21 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import platformdirs
 
-from oncowalk.errors import InputError, ServerError
+from oncowalk.errors import InputError, OncowalkError, ServerError
 from oncowalk.model import Address, Progress
 from oncowalk.queries.store.connection import Connection
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.marker import read_marker
 from oncowalk.server import backups
 from oncowalk.server.managed import ManagedServer
+from oncowalk.system import clear_drafts
 
 _PATIENCE = 600.0
 
@@ -59,14 +62,36 @@ class Host:
 
     def database(self) -> Database:
         """The database, after starting the managed server if it is the one used and is down."""
+        self._clear_leftovers()
         address = self.external or self.server.address()
         if self._database is None or self._database.connection.address != address:
             self.close()
-            connection = Connection(address) if self.external else self._connect(address)
-            self._database = Database(connection, _patience(), self.progress)
+            if self.external:
+                self._database = Database(Connection(address), _patience(), self.progress)
+            else:
+                connection = self._connect(address)
+                confirm = partial(self._confirm, connection)
+                self._database = Database(connection, _patience(), self.progress, confirm)
+                if not self.server.recovery.record.exists():
+                    confirm()
         if not self.external:
             self.server.require_disk()
         return self._database
+
+    def _clear_leftovers(self) -> None:
+        """Remove what killed commands left outside the database."""
+        clear_drafts()
+        if not self.external:
+            self.server.clear_trial()
+
+    def _confirm(self, connection: Connection) -> None:
+        """Note what is stored, so that a start can tell if the transaction log has lost any."""
+        with suppress(OncowalkError):  # The change is stored, so its command must not fail.
+            (row,) = connection.run("server.contents")
+            self.server.recovery.confirm(
+                (f"{kind} {name}" + (f" of {cohort}" if cohort else ""), time)
+                for kind, name, cohort, time in row["contents"]
+            )
 
     def _connect(self, address: Address) -> Connection:
         return Connection(address, self.server.require_disk)
@@ -81,7 +106,11 @@ class Host:
             connection = self.database().connection
             read_marker(connection)
             return ServerStatus(False, True, connection.place, self.external.username)
-        if (running := self.server.running()) is None:
+        running = self.server.running()
+        if running is None and (host := self.server.other_holder()):
+            return ServerStatus(True, True, folder=self.server.folder, host=host)
+        self._clear_leftovers()
+        if running is None:
             return ServerStatus(True, False, folder=self.server.folder)
         return ServerStatus(
             managed=True,
@@ -100,10 +129,11 @@ class Host:
                 f"`db {command}` acts on the managed server, but NEO4J_URI names another.\n"
                 f"Unset NEO4J_URI, or {instead}."
             )
+        self._clear_leftovers()
         return self.server
 
     def start(self, bolt: int | None, http: int | None, accept_loss: bool) -> ServerStatus:
-        self.managed("start", "start that server yourself").start(bolt, http)
+        self.managed("start", "start that server yourself").start(bolt, http, accept_loss)
         self.database().await_settled()
         return self.status()
 
@@ -133,14 +163,13 @@ class Host:
         server = self.managed("restore", "run `neo4j-admin database load` on that server")
         if not backup.is_file():
             raise InputError(f"There is no file {backup}.")
-        if server.data.exists():
+        with server.exclusive():  # This refuses another machine's workspace before any question.
+            would_replace = server.data.exists()
+        if would_replace:
             confirm()
         self.close()
         with server.exclusive():
-            try:
-                backups.adopt(server, backups.try_backup(server, backup, self._check_backup))
-            finally:
-                backups.discard_trial(server)
+            backups.restore_backup(server, backup, self._check_backup)
             server.start()
 
     def _check_backup(self, address: Address) -> None:

@@ -1,10 +1,14 @@
+"""Starting, stopping, backing up and restoring the managed server."""
+
 import json
 import os
 import shutil
+import signal
 import socket
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -12,13 +16,21 @@ import pytest
 from oncowalk import Workspace
 from oncowalk.errors import InputError, ServerError
 from oncowalk.server.managed import ManagedServer
-from tests.servers import Cli, cypher, wipe
-from tests.toy import Toy, snapshot
+from oncowalk.system import cache_folder
+from tests.server.homes import contents, java_in, log_files, unshare, wait_until
+from tests.servers import Cli, cypher
+from tests.toy import snapshot
+
+pytestmark = [pytest.mark.database, pytest.mark.slow]
+
+LATIN_1 = os.fsdecode(b"caf\xe9")
 
 
 @pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    home = tmp_path_factory.mktemp("a home, with spaces é")
+def home(history, tmp_path_factory):
+    """Shared: a test may find its server up or down, and must leave its graph as it was."""
+    home = tmp_path_factory.mktemp("shared") / "a home, with spaces é"
+    shutil.copytree(history["stopped"].home, home)
     yield home
     ManagedServer(home / "server").stop()
 
@@ -33,19 +45,27 @@ def cli(home, tmp_path):
     return Cli(tmp_path, ONCOWALK_HOME=home)
 
 
-def servers_of(server):
-    marker = f"--home-dir={server.folder}"
-    return [p for p in psutil.process_iter(["cmdline"]) if marker in (p.info["cmdline"] or [])]
+@pytest.fixture(scope="module")
+def backup(home, tmp_path_factory):
+    file = tmp_path_factory.mktemp("backup") / "lab.dump"
+    with Workspace(home) as workspace:
+        workspace.db_backup(file)
+    return file
 
 
-def test_two_first_commands_start_one_server_and_leave_it_running(cli, server, toy):
+def test_two_first_commands_start_one_server_and_leave_it_running(tmp_path, toy):
+    home = tmp_path / "new é"
+    cli = Cli(tmp_path, ONCOWALK_HOME=home, LC_ALL="C")
     assert "stopped" in cli("db", "status").stdout
-    both = [cli.start("load", "network", toy.network) for _ in range(2)]
-    messages = [process.communicate()[1] for process in both]
-    assert [process.returncode for process in both] == [0, 0], messages
-    assert sum("already loaded" in message for message in messages) == 1
-    (process,) = servers_of(server)
-    assert f"process\t{process.pid}\n" in cli("db", "status").stdout
+    try:
+        both = [cli.start("load", "network", toy.network) for _ in range(2)]
+        messages = [process.communicate()[1] for process in both]
+        assert [process.returncode for process in both] == [0, 0], messages
+        assert sum("already loaded" in message for message in messages) == 1
+        (process,) = java_in(home)
+        assert f"process\t{process.pid}\n" in cli("db", "status").stdout
+    finally:
+        ManagedServer(home / "server").stop()
 
 
 def test_the_server_listens_on_loopback_alone_and_calls_no_one(server):
@@ -66,7 +86,7 @@ def test_only_the_user_can_read_the_password(cli, server):
     assert len(password) >= 32
     assert stat.S_IMODE(server.password_file.stat().st_mode) == 0o600
     assert stat.S_IMODE(server.folder.stat().st_mode) == 0o700
-    (process,) = servers_of(server)
+    (process,) = java_in(server.folder)
     done = cli("db", "status")
     shown = [*process.cmdline(), *process.environ().values(), done.stdout, repr(server.address())]
     assert not any(password in text for text in shown)
@@ -76,29 +96,102 @@ def test_only_the_user_can_read_the_password(cli, server):
     ]
 
 
-def test_a_backup_brings_everything_back(cli, home, server, toy, tmp_path):
-    wipe(server.address())
+def test_a_backup_brings_back_a_damaged_workspace(backup, history, copy_of, tmp_path):
+    home = copy_of("B")
+    damaged = log_files(home)[-1]
+    os.truncate(damaged, 200)
+    cli = Cli(tmp_path, ONCOWALK_HOME=home)
+    assert "--yes" in cli.error("db", "backup", backup)
+    assert "--yes" in cli.error("db", "restore", backup)
+    cli("db", "restore", backup, stdin="y\n")
+    assert snapshot(ManagedServer(home / "server").address()) == history["stopped"].graph
+    assert [file.stat().st_size for file in home.glob(f"server/damaged/*/{damaged.name}")] == [200]
+    assert not (home / "server" / "trial").exists()
+    assert stat.S_IMODE(backup.stat().st_mode) == 0o600
+
+
+def test_a_damaged_backup_replaces_nothing(backup, copy_of, tmp_path):
+    home = copy_of("stopped")
+    before = contents(home)
+    whole = backup.read_bytes()
+    for bad in (whole[: len(whole) // 2], b"source\ttarget\n"):
+        (tmp_path / "bad.dump").write_bytes(bad)
+        with Workspace(home) as workspace, pytest.raises(InputError, match="damaged or is not a"):
+            workspace.db_restore(tmp_path / "bad.dump")
+    assert contents(home) == before
+
+
+@pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGKILL], ids=lambda sent: sent.name)
+def test_an_interrupted_restore_leaves_nothing(backup, copy_of, sent):
+    home = copy_of("stopped")
+    before = contents(home)
+    at_first_statement = [sys.executable, "-m", "tests.crashing", "1", str(int(sent)), "0"]
+    done = subprocess.run(
+        [*at_first_statement, "db", "restore", backup, "--yes"],
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"ONCOWALK_HOME": str(home)},
+        capture_output=True,
+    )
+    assert done.returncode in (-sent, 128 + sent, 128 + signal.SIGINT), done.stderr
+    wait_until(lambda: not java_in(home))
     with Workspace(home) as workspace:
-        toy.load(workspace, *toy.loads(workspace))
-        workspace.rank("TOY", ["oncowalk", "dawnrank"])
-        cypher(server.address(), "CREATE (:Note {text: 'mine'})")
-        saved = snapshot(server.address(), exact=True)
-        cli("db", "backup", "lab.dump")
-        assert "--yes" in cli.error("db", "backup", "lab.dump")
-        Toy(tmp_path / "changed", seed=1).load(workspace)
-        changed = snapshot(server.address(), exact=True)
+        assert not workspace.db_status().running
+    assert contents(home) == before
 
-        assert "--yes" in cli.error("db", "restore", "lab.dump")
-        whole = (tmp_path / "lab.dump").read_bytes()
-        (tmp_path / "cut.dump").write_bytes(whole[: len(whole) // 2])
-        for bad in (tmp_path / "cut.dump", toy.network):
-            with pytest.raises(InputError, match="damaged or is not a backup"):
-                workspace.db_restore(bad)
-        assert snapshot(server.address(), exact=True) == changed != saved
 
-        cli("db", "restore", "lab.dump", stdin="y\n")
-        assert snapshot(server.address(), exact=True) == saved
-    assert not (server.folder / "trial").exists()
+@pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGKILL], ids=lambda sent: sent.name)
+def test_an_interrupted_backup_leaves_nothing(cli, server, tmp_path, sent):
+    (folder := tmp_path / LATIN_1).mkdir()
+    (folder / "lab.dump").write_text("the last backup")
+    process = cli.start("db", "backup", folder / "lab.dump", "--yes")
+    wait_until(lambda: any(folder.glob("*/lab.dump")) or process.poll() is not None)
+    process.send_signal(sent)
+    assert "Traceback" not in process.communicate()[1]
+    wait_until(lambda: server.running() or not java_in(server.folder))
+    cli("db", "status")
+    assert [file.read_text() for file in folder.iterdir()] == ["the last backup"]
+
+
+def test_a_stop_is_clean_without_signals(server, monkeypatch):
+    cypher(server.address(), "CREATE (:Brief)")
+    cypher(server.address(), "MATCH (brief:Brief) DELETE brief")
+    monkeypatch.setattr(psutil.Process, "terminate", psutil.Process.kill)
+    assert server.stop()
+    assert (server.folder / "logs" / "console.log").read_text().endswith(" Stopped.\n")
+    assert not server.recovery.is_needed()
+
+
+def test_a_read_only_cache_is_enough(server, home, tmp_path):
+    def start(cache):
+        script = 'mount --bind -o ro "$ONCOWALK_CACHE" "$ONCOWALK_CACHE" && exec "$@"'
+        command = ["sh", "-c", script, "sh", sys.executable, "-m", "oncowalk", "db", "start"]
+        return subprocess.run(
+            [*unshare("--mount"), *command],
+            env=os.environ | {"ONCOWALK_HOME": str(home), "ONCOWALK_CACHE": str(cache)},
+            capture_output=True,
+            text=True,
+        )
+
+    server.stop()
+    assert "jars, and cannot be written" in start(tmp_path).stderr
+    done = start(cache_folder())
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("variable", "name", "fault"),
+    [
+        ("ONCOWALK_HOME", LATIN_1, r"caf\xe9/server, because its name is not valid UTF-8"),
+        ("ONCOWALK_CACHE", LATIN_1, r"caf\xe9, because its name is not valid UTF-8"),
+        ("ONCOWALK_CACHE", "a:b", "contains ':'"),
+    ],
+)
+def test_a_folder_that_java_cannot_name_is_refused(tmp_path, variable, name, fault):
+    cli = Cli(tmp_path, ONCOWALK_HOME=tmp_path / "home")
+    message = cli.with_variables(**{variable: tmp_path / name}).error("db", "start")
+    assert fault in message
+    assert f"set {variable}" in message
+    assert not (tmp_path / name).exists()
 
 
 def test_a_restore_killed_between_its_renames_is_finished(tmp_path):
@@ -119,7 +212,7 @@ def test_a_reused_process_id_is_never_signalled(cli, server):
     assert "has stopped" in cli("db", "stop").stderr
     assert stranger.poll() is None
     stranger.communicate(b"\n")
-    assert not servers_of(server)
+    assert not java_in(server.folder)
     assert "was not running" in cli("db", "stop").stderr
 
 
@@ -136,15 +229,16 @@ def test_too_little_memory_is_named(cli, server):
     server.stop()
     assert "too little memory" in cli.with_variables(ONCOWALK_HEAP="12m").error("status")
     assert "ONCOWALK_HEAP takes a size" in cli.with_variables(ONCOWALK_HEAP="lots").error("status")
-    assert not servers_of(server)
+    assert not java_in(server.folder)
 
 
-def test_a_full_disk_is_named_and_loses_nothing(tmp_path, toy):
+def test_a_full_disk_is_named_and_loses_nothing(history, tmp_path, toy):
     disk = tmp_path / "disk"
     disk.mkdir()
     mount = ["mount", "-t", "tmpfs", "-o", "size=160m", "tmpfs", disk]
     if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
         pytest.skip("mounting a small disk takes root")
+    shutil.copytree(history["network"].home, disk, dirs_exist_ok=True)
     filler = disk / "filler"
 
     def fill(task, done, total):
@@ -154,8 +248,6 @@ def test_a_full_disk_is_named_and_loses_nothing(tmp_path, toy):
 
     workspace = Workspace(disk, progress=fill)
     try:
-        toy.load(workspace, "network")
-        before = snapshot(ManagedServer(disk / "server").address())
         with pytest.raises(Exception, match="is full"):
             toy.load(workspace, "mutations", "expression")
         cli = Cli(tmp_path, ONCOWALK_HOME=disk)
@@ -163,7 +255,7 @@ def test_a_full_disk_is_named_and_loses_nothing(tmp_path, toy):
         filler.unlink()
         cli("db", "stop")
         assert workspace.status()["kind"].tolist() == ["network"]
-        assert snapshot(ManagedServer(disk / "server").address()) == before
+        assert snapshot(ManagedServer(disk / "server").address()) == history["network"].graph
     finally:
         workspace.db_stop()
         subprocess.run(["umount", "--lazy", disk], check=True)

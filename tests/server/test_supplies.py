@@ -1,5 +1,7 @@
-"""The jars, the compose file and the sizing of memory."""
+"""The jars, the launcher, the compose file and the sizing of memory."""
 
+import shutil
+import subprocess
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -9,6 +11,8 @@ import pytest
 from oncowalk.errors import DownloadError
 from oncowalk.model import no_progress
 from oncowalk.server import jars, settings
+from oncowalk.server.java import LAUNCHER_FOLDER
+from scripts.compile_launcher import compile_launcher
 from scripts.write_compose import COMPOSE, compose_text
 
 
@@ -49,6 +53,21 @@ def test_a_jar_damaged_in_the_cache_is_fetched_again(mirror):
 def test_the_pins_and_the_compose_file_are_of_one_version():
     assert f"/neo4j-{jars.NEO4J_VERSION}.jar\n" in jars.PINS.read_text()
     assert COMPOSE.read_text() == compose_text(), "run scripts/write_compose.py"
+
+
+def test_only_the_user_can_have_neo4j_cut_a_damaged_log():
+    assert not any("corrupted" in key for key in settings.shared_settings(7687))
+    assert 'corrupted__log__files: "${ONCOWALK_STRICT_LOG:-true}"' in COMPOSE.read_text()
+
+
+@pytest.mark.slow
+def test_the_launcher_is_compiled_from_its_source(tmp_path):
+    version = shutil.which("javac") and subprocess.run(["javac", "-version"], capture_output=True)
+    if not version or not version.stdout.startswith(b"javac 17."):
+        pytest.skip("only javac 17 gives the same bytes")
+    compile_launcher(tmp_path)
+    compiled = (tmp_path / "Launcher.class").read_bytes()
+    assert compiled == (LAUNCHER_FOLDER / "Launcher.class").read_bytes(), "compile it again"
 
 
 @pytest.mark.parametrize(("gigabytes", "heap", "cache"), [(4, 1024, 512), (24, 4096, 3072)])
