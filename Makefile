@@ -1,16 +1,25 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST = $(BIN)/pytest --numprocesses 2 --dist loadfile $(PYTEST_ARGS)
 
-.PHONY: demo test lint jars
+.PHONY: demo check test lint docs jars
 
 ## Load, rank and report a simulated study.
 demo: $(VENV)/installed
 	$(BIN)/oncowalk demo
 
+## The linters and the quick tests: no database, no real data.
+check: lint
+	$(PYTEST) -m "not slow and not database"
+
 ## Every check that CI makes.
-test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(PYTEST_ARGS)
+test: lint docs
+	$(PYTEST)
+
+## The manual as a site, with an API reference: build/docs/index.html.
+docs: $(VENV)/installed-dev
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs/site . build/docs
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
@@ -31,5 +40,5 @@ $(VENV)/installed: pyproject.toml | $(BIN)/pip
 	touch $@
 
 $(VENV)/installed-dev: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --editable '.[dev,docs]'
 	touch $@ $(VENV)/installed

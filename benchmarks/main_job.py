@@ -9,7 +9,7 @@ from benchmarks.processes import scratch
 from benchmarks.timing import best_time, print_table
 from oncowalk.loader.networks import read_network
 from oncowalk.queries.store.edges import EdgeWriter
-from oncowalk.workspace.staging import draft
+from oncowalk.queries.store.staging import draft
 from tests.ranking.published import PAPER_COHORTS, paper_network, tidy
 from tests.real_data import DATA
 

@@ -14,6 +14,14 @@ import neo4j
 import pytest
 
 
+class Crash(BaseException):
+    """Not an Exception, so that nothing tidies up after it."""
+
+
+def crash():
+    raise Crash
+
+
 @contextmanager
 def before_statement(number, action):
     """Yields a list that grows with each statement sent."""

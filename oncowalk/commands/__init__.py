@@ -1,1 +1,1 @@
-"""The CLI's commands, in the same groups as the methods of ``Workspace``."""
+"""The CLI: a file for each command, which holds it as ``command``. They use only the workspace."""

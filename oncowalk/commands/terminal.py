@@ -1,9 +1,12 @@
 """Results go to stdout, as a table on a terminal and as TSV when piped; all else to stderr."""
 
+import shlex
+import shutil
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import typer
@@ -84,6 +87,7 @@ def workspace() -> Iterator["Workspace"]:
 
 def printable(text: str) -> str:
     """Text from a file cannot move the cursor or retitle the window."""
+    text = text.encode(errors="backslashreplace").decode()  # for a path that is not UTF-8
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
 
 
@@ -106,19 +110,38 @@ def confirm(question: str, agreed: bool) -> None:
         raise InputError("Nothing was changed. To agree without being asked, add --yes.")
 
 
-def pairs(option: str, settings: Sequence[str] | None) -> dict[str, str]:
-    """The NAME=VALUE arguments of a repeated option."""
-    for setting in settings or []:
-        if "=" not in setting:
-            raise InputError(f"{option} takes NAME=VALUE, not {setting!r}.")
-    return dict(setting.split("=", 1) for setting in settings or [])
+def command_line(*arguments: str | Path) -> str:
+    """A command that starts this same program from this folder, be it on PATH or not."""
+    started, found = Path(sys.argv[0]), shutil.which("oncowalk")
+    if started.name == "__main__.py":
+        program = [sys.executable, "-m", "oncowalk"]
+    elif found and Path(found).resolve() == started.resolve():
+        program = ["oncowalk"]
+    else:
+        program = [sys.argv[0]]
+    return "  " + shlex.join([*program, *map(str, arguments)])
+
+
+def require_output(path: Path | None) -> None:
+    """Refuse, before any work is done, a file that a table could not be written to."""
+    if path is not None:
+        from oncowalk.workspace.output import require_writable
+
+        require_writable(path)
+
+
+def save(table: "pd.DataFrame", path: Path) -> None:
+    from oncowalk.workspace.output import write_table
+
+    write_table([table], path)
+    say(f"Wrote {len(table):,} rows to {path}.")
 
 
 def show(table: "pd.DataFrame", title: str | None = None, whole: Sequence[str] = ()) -> None:
     """``whole`` names the columns to keep on one line, for copying."""
     _meter.clear()
     if not sys.stdout.isatty():
-        from oncowalk.report.tables import write_text
+        from oncowalk.workspace.output import write_text
 
         write_text([table], sys.stdout)
         return

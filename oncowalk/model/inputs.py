@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from oncowalk.model.accounts import Progress, no_progress
 from oncowalk.model.alterations import Alterations
@@ -15,7 +16,7 @@ from oncowalk.model.ontology import Ontology
 
 
 class InputKind(StrEnum):
-    """A kind of input, named as in ``oncowalk load``."""
+    """Names, as in ``oncowalk load``, for the kinds of input that the code refers to."""
 
     NETWORK = "network"
     SEEDS = "seeds"
@@ -65,6 +66,8 @@ class Inputs:
     ontology: Ontology | None = None
     features: GeneFeatures | None = None
     catalog: GeneCatalog | None = None
+    other: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
+    """The values of each kind of input that has no field of its own, by the kind's name."""
     memo: Memo = field(default_factory=Memo)
     progress: Progress = no_progress
 

@@ -15,6 +15,17 @@ def statements_in(file: str) -> dict[str, str]:
     return dict(zip(parts[0::2], bodies, strict=True))
 
 
+class Filled(str):
+    """A statement whose ``<parts>`` have been filled in; it runs in place of a name."""
+
+
+def filled(name: str, /, **parts: object) -> Filled:
+    """The parts are Cypher of oncowalk's own; users' values travel only as parameters."""
+    return Filled(re.sub(r"<(\w+)>", lambda part: str(parts[part[1]]), statement(name)))
+
+
 def statement(name: str) -> str:
+    if isinstance(name, Filled):
+        return str(name)
     file, section = name.split(".")
     return statements_in(file)[section]

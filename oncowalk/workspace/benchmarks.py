@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from oncowalk.model import Names
-from oncowalk.workspace.holdings import Holdings
+from oncowalk.workspace.contents import Contents
 
 
 @dataclass(frozen=True)
@@ -15,18 +15,18 @@ class BenchmarkFile:
     cancer_type: str | None = None
     """For a table of many cancers; by default, the cohort's name."""
 
-    def genes(self, cohort: str, holdings: Holdings) -> Names:
+    def genes(self, cohort: str, contents: Contents) -> Names:
         from oncowalk.loader.seeds import cancer_types_apply, read_gene_list
 
         cancer_type = self.cancer_type or (cohort if cancer_types_apply(self.path) else None)
         listed = read_gene_list(self.path, cancer_type=cancer_type).value
-        return listed.renamed(holdings.resolver.resolve(listed.genes).symbols).genes
+        return listed.renamed(contents.resolver.resolve(listed.genes).symbols).genes
 
 
-def annotated(table: pd.DataFrame, path: Path, holdings: Holdings) -> pd.DataFrame:
+def annotated(table: pd.DataFrame, path: Path, contents: Contents) -> pd.DataFrame:
     """The table with each gene's ``status`` in the list."""
     from oncowalk.loader.seeds import read_gene_status
 
     listed = read_gene_status(path).value
-    status = dict(zip(holdings.resolver.resolve(listed.genes).symbols, listed.status, strict=True))
+    status = dict(zip(contents.resolver.resolve(listed.genes).symbols, listed.status, strict=True))
     return table.assign(status=table["gene"].map(status).fillna(""))

@@ -17,6 +17,7 @@ from oncowalk.queries.store.marker import read_marker
 from oncowalk.server import backups
 from oncowalk.server.managed import ManagedServer
 from oncowalk.system import clear_drafts
+from oncowalk.workspace.schema import SCHEMA
 
 _PATIENCE = 600.0
 
@@ -67,11 +68,11 @@ class Host:
         if self._database is None or self._database.connection.address != address:
             self.close()
             if self.external:
-                self._database = Database(Connection(address), _patience(), self.progress)
+                self._database = Database(Connection(address), SCHEMA, _patience(), self.progress)
             else:
                 connection = self._connect(address)
                 confirm = partial(self._confirm, connection)
-                self._database = Database(connection, _patience(), self.progress, confirm)
+                self._database = Database(connection, SCHEMA, _patience(), self.progress, confirm)
                 if not self.server.recovery.record.exists():
                     confirm()
         if not self.external:
@@ -177,6 +178,6 @@ class Host:
         try:
             if read_marker(connection) is None:
                 raise InputError("That is a Neo4j dump, but not of an oncowalk workspace.")
-            Database(connection, 0, self.progress).await_settled()
+            Database(connection, SCHEMA, 0, self.progress).await_settled()
         finally:
             connection.close()

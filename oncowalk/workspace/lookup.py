@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from oncowalk.errors import MissingDataError
 from oncowalk.model import names
 from oncowalk.queries.store.runs import Run
-from oncowalk.workspace.holdings import Holdings, folded, listing
-from oncowalk.workspace.labels import slug
+from oncowalk.workspace.contents import Contents
+from oncowalk.workspace.naming import folded, listing, slug
 
 
 def run_labelled(runs: Sequence[Run], method: str | None, place: str) -> Run:
@@ -22,9 +22,9 @@ def run_labelled(runs: Sequence[Run], method: str | None, place: str) -> Run:
     )
 
 
-def stored_run(holdings: Holdings, cohort: str, method: str | None, subtype: str | None) -> Run:
-    cohort = holdings.cohort(cohort)
-    return run_labelled(holdings.runs_of(cohort, subtype), method, cohort)
+def stored_run(contents: Contents, cohort: str, method: str | None, subtype: str | None) -> Run:
+    cohort = contents.cohort(cohort)
+    return run_labelled(contents.runs_of(cohort, subtype), method, cohort)
 
 
 def staleness(run: Run) -> str:
@@ -34,15 +34,15 @@ def staleness(run: Run) -> str:
     )
 
 
-def gene_named(holdings: Holdings, typed: str) -> str:
+def gene_named(contents: Contents, typed: str) -> str:
     """The symbol of a gene in the graph, given in any letter case, as an old symbol or as an id."""
 
     def exists(symbol: str) -> bool:
-        return bool(holdings.connection.run("nodes.existing_genes", keys=[symbol])[0]["symbols"])
+        return bool(contents.connection.run("nodes.existing_genes", keys=[symbol])[0]["symbols"])
 
     if exists(typed):
         return typed
-    naming = holdings.resolver.resolve(names([typed]))
+    naming = contents.resolver.resolve(names([typed]))
     if exists(symbol := str(naming.symbols[0])):
         return symbol
     if naming.outcome[0] == "ambiguous":
@@ -50,11 +50,11 @@ def gene_named(holdings: Holdings, typed: str) -> str:
     raise MissingDataError(f"Nothing that is loaded mentions the gene {typed!r}; check its name.")
 
 
-def patient_named(holdings: Holdings, cohort: str, typed: str) -> str:
+def patient_named(contents: Contents, cohort: str, typed: str) -> str:
     """A patient of the cohort, given by their id or a tumour's."""
     from oncowalk.loader.samples import identify
 
-    tumors = holdings.connection.run("adhoc.patients", cohort=cohort)
+    tumors = contents.connection.run("adhoc.patients", cohort=cohort)
     for wanted in map(folded, (typed, identify(typed).patient)):
         for sample, patient in tumors:
             if patient is not None and wanted in (folded(sample), folded(patient)):
@@ -63,9 +63,9 @@ def patient_named(holdings: Holdings, cohort: str, typed: str) -> str:
     raise MissingDataError(f"{cohort} has no patient {typed!r}; {like}.")
 
 
-def term_named(holdings: Holdings, typed: str) -> str:
+def term_named(contents: Contents, typed: str) -> str:
     """The id of a GO term, given by its id or its whole name."""
-    terms = holdings.connection.run("adhoc.term", text=typed)
+    terms = contents.connection.run("adhoc.term", text=typed)
     for id, name in terms:
         if folded(typed) in (folded(id), folded(name or "")):
             return str(id)

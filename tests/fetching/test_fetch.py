@@ -11,8 +11,8 @@ import pytest
 from oncowalk import Workspace
 from oncowalk.errors import DownloadError, InputError
 from oncowalk.loader.fetch.cache import pinned
-from oncowalk.loader.study import read_study
 from oncowalk.model import InputKind
+from oncowalk.workspace.run.study import read_study
 from tests.fetching.publishers import (
     ANNOTATIONS,
     GEO,

@@ -10,9 +10,9 @@ from oncowalk.errors import InputError
 from oncowalk.loader.genes import read_catalog
 from oncowalk.loader.identity import Resolver
 from oncowalk.loader.simulation import simulate
-from oncowalk.loader.study import read_study
 from oncowalk.model import InputKind, names
 from oncowalk.ranking import METHOD_NAMES
+from oncowalk.workspace.run.study import read_study
 from tests.fetching.publishers import unpacked
 
 

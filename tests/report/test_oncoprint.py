@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Samples, names
-from oncowalk.workspace.reporting.alterations import counted_calls
+from oncowalk.workspace.report.alterations import counted_calls
 
 GENES, PATIENTS = ["A", "B", "C"], 5
 CLASSES = {

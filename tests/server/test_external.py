@@ -9,8 +9,9 @@ import oncowalk.queries
 from oncowalk import Workspace
 from oncowalk.errors import ResourceError
 from oncowalk.queries.statements import statements_in
-from oncowalk.queries.store.marker import FORMAT
+from oncowalk.queries.store.migrations import FORMAT
 from oncowalk.server.managed import ManagedServer
+from tests.crashing import before_statement
 from tests.servers import Cli, cypher, free_port, variables_for, wipe
 from tests.toy import snapshot
 
@@ -50,13 +51,20 @@ def test_the_same_commands_give_the_same_graph(cli, lab, workspace, address, toy
     assert not (tmp_path / "home").exists()
 
 
-def test_every_statement_suits_both_languages(cli, lab):
-    cli("status")
-    for file in Path(oncowalk.queries.__file__).with_name("cypher").glob("*.cypher"):
-        for name, text in statements_in(file.stem).items():
-            unset = dict.fromkeys(re.findall(r"\$(\w+)", text)) | {"limit": 1}
-            for version in (5, 25):
-                assert cypher(lab, f"CYPHER {version} EXPLAIN {text}", **unset) == [], name
+def test_every_statement_suits_both_languages(cli, lab, toy):
+    """The templates are tried as a workspace fills them in."""
+    with Workspace(address=lab) as workspace, before_statement(0, None) as sent:
+        toy.load(workspace, *toy.loads(workspace))
+        workspace.rank("TOY", ["driver-irw", "noise-tolerant"])
+        workspace.query("MATCH (g:Gene)-[:SEED_OF]->(:Run) SET g.name = ''", write=True)
+        workspace.remove("cohort", "TOY")
+        workspace.remove("go")
+    files = Path(oncowalk.queries.__file__).with_name("cypher").glob("*.cypher")
+    texts = [text for file in files for text in statements_in(file.stem).values()]
+    for text in {*sent, *(text for text in texts if not re.search(r"<\w+>", text))}:
+        unset = dict.fromkeys(re.findall(r"\$(\w+)", text)) | {"limit": 1}
+        for version in (5, 25):
+            assert cypher(lab, f"CYPHER {version} EXPLAIN {text}", **unset) == [], text
 
 
 def test_a_newer_format_is_refused_untouched(cli, lab, toy):

@@ -11,7 +11,7 @@ import pytest
 
 from oncowalk import Workspace
 from oncowalk.errors import ServerError
-from tests.crashing import before_statement
+from tests.crashing import Crash, before_statement, crash
 from tests.servers import variables_for, wipe
 from tests.toy import Toy, snapshot
 
@@ -86,14 +86,6 @@ class Rehearsal:
 
     def spread(self, count):
         return self.points((self.last - self.first) // (count - 1) + 1)
-
-
-class Crash(BaseException):
-    """Not an Exception, so that nothing tidies up after it."""
-
-
-def crash():
-    raise Crash
 
 
 NAMES = ["load", "replacement", "renaming", "removal", "write-back"]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from oncowalk import __version__
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.ranking import METHOD_NAMES
-from oncowalk.workspace.labels import property_stem
+from oncowalk.workspace.naming import property_stem
 from tests.servers import cypher
 from tests.toy import PATIENTS, Toy, snapshot
 

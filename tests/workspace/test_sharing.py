@@ -57,15 +57,52 @@ def test_mid_change_others_wait_or_are_told_busy(workspace, address, toy, cli, t
     assert waiting[0].communicate()[0].split()[-1] == str(load.source.size)
 
 
-def test_a_reader_overtaken_by_a_change_says_so(workspace, address, toy):
-    toy.load(workspace, "seeds")
-
+def test_a_read_that_a_change_overtakes_is_repeated(workspace, address, toy, tmp_path):
     def change():
         with Workspace(address=address) as other:
-            toy.load(other, "network")
+            other.load_seeds(["GENE7"], "TOY", name=f"set {len(other.status())}")
 
-    with before_statement(2, change), pytest.raises(BusyError, match="changed it meanwhile"):
-        workspace.status()
+    toy.load(workspace, "seeds")
+    sets = "MATCH (s:Source) RETURN s.name AS name"
+    for read in (workspace.status, lambda: workspace.query(sets)):
+        before = len(read())
+        with before_statement(2, change):
+            assert len(read()) == before + 1
+    many = f"{sets} UNION ALL UNWIND range(1, 15000) AS n RETURN toString(n) AS name"
+    with before_statement(4, change):
+        workspace.query_stream(many).save(tmp_path / "rows.tsv")
+    assert len((tmp_path / "rows.tsv").read_text().splitlines()) == 1 + 4 + 15_000
+
+
+def test_a_ranking_lets_others_write_and_starts_again_if_its_inputs_change(
+    workspace, address, toy, tmp_path, monkeypatch
+):
+    def ranked_beside(changes):
+        """The ranking, and how often it was computed."""
+        attempts = []
+
+        def meanwhile(task, done, total):
+            if task.startswith("Ranking"):
+                attempts.append(task)
+                if changes:
+                    changes.pop(0)()
+
+        with Workspace(address=address, progress=meanwhile) as own:
+            return own.rank("TOY", "rwr"), len(attempts)
+
+    def replace_seeds(seed):
+        return lambda: Toy(tmp_path / str(seed), seed).load(workspace, "seeds")
+
+    monkeypatch.setenv("ONCOWALK_WAIT", "0")
+    toy.load(workspace, "network", "seeds")
+    assert ranked_beside([lambda: toy.load(workspace, "mutations", cohort="OTHER")])[1] == 1
+    edit = "MATCH ()-[r:SEED_OF]->() WITH r LIMIT 1 DELETE r"
+    for changes in ([lambda: cypher(address, edit)], [replace_seeds(1), replace_seeds(2)]):
+        expected_attempts = len(changes) + 1
+        table, attempts = ranked_beside(changes)
+        assert attempts == expected_attempts
+        assert "stale" not in set(workspace.status()["state"])
+        assert table.equals(workspace.rank("TOY", "rwr"))
 
 
 def test_a_writer_that_lost_the_lock_writes_no_more(workspace, address, toy):

@@ -32,7 +32,7 @@ def test_an_unchanged_study_does_no_work(workspace, address, study, monkeypatch)
     first = workspace.run(study)
     assert set(first["method"]) == {"driver-irw", "frequency", "uniform"}
     before = snapshot(address, exact=True)
-    monkeypatch.delattr("oncowalk.loader.loads.Load.read")
+    monkeypatch.delattr("oncowalk.workspace.load.loads.Load.read")
     monkeypatch.delattr("oncowalk.ranking.method.Method.rank")
     assert workspace.run(study).equals(first)
     assert snapshot(address, exact=True) == before

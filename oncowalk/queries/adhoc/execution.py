@@ -18,7 +18,6 @@ from oncowalk.queries.adhoc.values import frame_of
 from oncowalk.queries.store.connection import Connection
 
 _FETCH = 2000
-_LONGEST_TIMEOUT = 1e9
 _UNKNOWN = {
     "01N50": ("label", "adhoc.labels"),
     "01N51": ("relationship type", "adhoc.types"),
@@ -35,10 +34,6 @@ class Limits:
     write: bool
     timeout: float
     """In seconds; 0 is none."""
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.timeout <= _LONGEST_TIMEOUT:
-            raise InputError(f"--timeout takes seconds, or 0 for no limit, not {self.timeout}.")
 
 
 @dataclass

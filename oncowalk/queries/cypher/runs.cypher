@@ -31,12 +31,16 @@ CALL (scored, row) { WITH scored, row WHERE row IS NOT NULL SET scored = row }
 CALL (scored, row) { WITH scored, row WHERE row IS NULL DELETE scored }
 RETURN collect(symbol) AS symbols;
 
-// name: rename_top_genes
-MATCH (run:Run) WHERE run.top_genes IS NOT NULL
+// name: rename_top_gene
+// Where a run ranked the gene under both symbols, the new one's place stands.
+MATCH (run:Run) WHERE $old IN run.top_genes
 SET run.top_genes = [
-  old IN run.top_genes |
-  CASE WHEN EXISTS { (:Gene {symbol: old}) } THEN old ELSE coalesce($renames[old], old) END
+  symbol IN run.top_genes WHERE symbol <> $old OR run.score_property IN $handed |
+  CASE symbol WHEN $old THEN $new ELSE symbol END
 ];
+
+// name: set_study
+MATCH (run:Run) WHERE run.score_property IN $scores SET run.study = $study;
 
 // name: set_scores
 UNWIND range(0, size($genes) - 1) AS i MERGE (g:Gene {symbol: $genes[i]})

@@ -1,6 +1,7 @@
 """A connection to one Neo4j database, whose failures come out as oncowalk's errors."""
 
 import re
+from base64 import b64decode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -18,9 +19,34 @@ class Transaction:
 
     def __init__(self, runner: neo4j.Transaction) -> None:
         self._runner = runner
+        self.edges_added = 0
+        """Edges created, less those deleted."""
 
     def run(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
-        return list(self._runner.run(statement(name), parameters))
+        return list(self.stream(name, **parameters))
+
+    def stream(self, name: str, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        result = self._runner.run(statement(name), parameters)
+        yield from result
+        self.edges_added += _edges_added(result)
+
+
+def _edges_added(result: neo4j.Result) -> int:
+    counters = result.consume().counters
+    return counters.relationships_created - counters.relationships_deleted
+
+
+def _commit_in(bookmarks: neo4j.Bookmarks) -> int | None:
+    """The transaction id in a bookmark of one database; None for any other form of bookmark.
+
+    Neo4j Community shows this id nowhere else. A bookmark is "FB:" and, in base 64, a PackStream
+    list of one database's 16-byte id and last transaction, then an empty list.
+    """
+    (text, *others) = bookmarks.raw_values or [""]
+    if others or not text.startswith("FB:"):
+        return None
+    found = re.fullmatch(rb"(?s)\x91\xcc\x10.{16}[\xc8-\xcb]?(.{1,8})\x90", b64decode(text[3:]))
+    return int.from_bytes(found[1]) if found else None
 
 
 class Connection:
@@ -61,10 +87,8 @@ class Connection:
     def session(self, **settings: Any) -> Iterator[neo4j.Session]:
         """Leaving it rolls back whatever was not committed."""
         driver = self._driver = self._driver or self._opened()
-        bookmarks = driver.execute_query_bookmark_manager
-        session = driver.session(
-            database=self.address.database, bookmark_manager=bookmarks, **settings
-        )
+        settings.setdefault("bookmark_manager", driver.execute_query_bookmark_manager)
+        session = driver.session(database=self.address.database, **settings)
         try:
             yield session
         except KeyboardInterrupt:
@@ -84,10 +108,23 @@ class Connection:
         with self.translating(), self.session() as session:
             yield from session.run(neo4j.Query(statement(name), timeout=0), parameters)
 
-    @contextmanager
-    def transaction(self, timeout: float = 0, commit: bool = True) -> Iterator[Transaction]:
-        """Commit on leaving, unless by an exception. A timeout of 0 is none."""
+    def run_batches(self, name: str, /, **parameters: Any) -> int:
+        """Run a statement that commits IN TRANSACTIONS; the edges created, less those deleted."""
         with self.translating(), self.session() as session:
+            return _edges_added(session.run(neo4j.Query(statement(name), timeout=0), parameters))
+
+    def run_dated(self, name: str) -> tuple[list[neo4j.Record], int | None]:
+        """A statement's rows, and the id of the last transaction that any client has committed."""
+        with self.translating(), self.session(bookmark_manager=None) as session:
+            rows = list(session.run(neo4j.Query(statement(name), timeout=0)))
+            return rows, _commit_in(session.last_bookmarks())
+
+    @contextmanager
+    def transaction(
+        self, timeout: float = 0, commit: bool = True, **settings: Any
+    ) -> Iterator[Transaction]:
+        """Commit on leaving, unless by an exception. A timeout of 0 is none."""
+        with self.translating(), self.session(**settings) as session:
             running = session.begin_transaction(timeout=timeout)
             yield Transaction(running)
             if commit:

@@ -21,8 +21,9 @@ class Writer:
         self.connection = connection
         self.progress = progress
         self._token = uuid.uuid4().hex
-        (row,) = connection.run("marker.take_over", writer=self._token)
-        self.unsettled: bool = row["unsettled"]
+        self._edges, last_commit = self._survey()
+        found = {"edges": self._edges, "last_commit": last_commit}
+        connection.run("marker.take_over", writer=self._token, **found)
 
     @contextmanager
     def transaction(self) -> Iterator[Transaction]:
@@ -30,10 +31,28 @@ class Writer:
             if transaction.run("marker.confirm_writer")[0]["writer"] != self._token:
                 raise BusyError("The database is busy: another command took over. Try again.")
             yield transaction
+        self._edges += transaction.edges_added
 
     def run(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         with self.transaction() as transaction:
             return transaction.run(name, **parameters)
+
+    def run_batches(self, name: str, /, **parameters: Any) -> None:
+        """Run a statement that commits IN TRANSACTIONS."""
+        self._edges += self.connection.run_batches(name, **parameters)
+
+    def sign_off(self) -> None:
+        """Record that the commits so far are oncowalk's, so that no one need look for edits.
+
+        That is left undone if another client has added or deleted edges meanwhile.
+        """
+        edges, last_commit = self._survey()
+        if last_commit is not None and edges == self._edges:
+            self.run("marker.update", properties={"last_commit": last_commit + 1})
+
+    def _survey(self) -> tuple[int, int | None]:
+        (row,), last_commit = self.connection.run_dated("marker.count_edges")
+        return row["edges"], last_commit
 
 
 @contextmanager
@@ -49,7 +68,9 @@ def locked(connection: Connection, patience: float, progress: Progress) -> Itera
         progress("Busy: waiting for another oncowalk command", 0, 0)
     with connection.transaction(commit=False) as holding:
         holding.run("marker.lock")
-        yield Writer(connection, progress)
+        writer = Writer(connection, progress)
+        yield writer
+        writer.sign_off()
 
 
 def _is_free(connection: Connection) -> bool:

@@ -8,34 +8,54 @@ from neo4j.exceptions import Neo4jError
 from oncowalk.errors import ServerError
 from oncowalk.queries.statements import statements_in
 from oncowalk.queries.store.connection import Connection
-
-FORMAT = 1
-"""Raise this, and add a tested migration, whenever the graph or a packed value changes shape."""
+from oncowalk.queries.store.migrations import FORMAT
 
 
 @dataclass(frozen=True)
 class Marker:
+    """What the (:Oncowalk) node says."""
+
     format: int
+    """The format that the data is in; lower than ``FORMAT`` until its migrations have all run."""
     changes: int
     unsettled: bool
+    checked: frozenset[str]
+    """The parts of the graph that were compared with their sources since anyone else wrote."""
+    additions: str
+    """The edges that analysts have added, counted for each part, as JSON."""
+
+    def has_checked(self, part: str) -> bool:
+        return not self.checked.isdisjoint({part, "everything"})
+
+    @property
+    def ready(self) -> bool:
+        return self.format == FORMAT and not self.unsettled
 
 
-def read_marker(connection: Connection) -> Marker | None:
-    rows = connection.run("marker.read")
+def read_marker(connection: Connection, locked: bool = False) -> Marker | None:
+    """Taking the lock has dealt with others' commits, so those since are the holder's own."""
+    rows, last_commit = connection.run_dated("marker.read")
     if not rows:
         return None
-    marker = Marker(**rows[0])
-    if marker.format > FORMAT:
+    found = rows[0]["marker"]
+    if found["format"] > FORMAT:
         raise ServerError(
-            f"This database has format {marker.format}, and this oncowalk reads up to format "
+            f"This database has format {found['format']}, and this oncowalk reads up to format "
             f"{FORMAT}.\nNothing was changed; upgrade oncowalk to use it."
         )
-    return marker
+    untouched = locked or (last_commit is not None and last_commit == found["last_commit"])
+    return Marker(
+        found["migrated"] or found["format"],
+        found["changes"],
+        found["unsettled"],
+        frozenset((untouched and found["checked"]) or ()),
+        found["additions"] or "[]",
+    )
 
 
-def ensure_marker(connection: Connection) -> Marker:
+def ensure_marker(connection: Connection, locked: bool = False) -> Marker:
     """The workspace's marker, after setting an empty database up."""
-    while (marker := read_marker(connection)) is None:
+    while (marker := read_marker(connection, locked)) is None:
         # In this order, a workspace that another command sets up meanwhile is not taken as foreign.
         if connection.run("marker.any_node") and read_marker(connection) is None:
             raise ServerError(

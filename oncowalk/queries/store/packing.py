@@ -6,7 +6,7 @@ A matrix or a list of variants reads back a hundred times faster this way than a
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 import numpy as np
 import pyarrow as pa
@@ -18,6 +18,10 @@ from oncowalk.queries.store.lock import Writer
 T = TypeVar("T")
 _PART_BYTES = 2 << 20
 _PARTS_AT_ONCE = 8
+
+
+class MissingBytesError(ServerError):
+    """A packed value is not whole."""
 
 
 def pack(value: Any) -> pa.Buffer:
@@ -49,15 +53,16 @@ def unpack(packed: bytearray | pa.Buffer) -> dict[str, Any]:
 
 
 def rebuilt(kind: type[T], flat: Mapping[str, Any], prefix: str = "") -> T:
-    """The dataclass that ``pack`` flattened."""
-    return kind(
-        **{
-            name: rebuilt(hint, flat, f"{prefix}{name}.")
-            if isinstance(hint, type) and is_dataclass(hint)
-            else flat[prefix + name]
-            for name, hint in get_type_hints(kind).items()
-        }
-    )
+    """The dataclass that ``pack`` flattened; a field that was added since takes its default."""
+    found = {}
+    for name, hint in get_type_hints(kind).items():
+        key = prefix + name
+        if key in flat:
+            found[name] = flat[key]
+        elif any(stored.startswith(f"{key}.") for stored in flat):
+            inner: Any = next(filter(is_dataclass, (hint, *get_args(hint))))
+            found[name] = rebuilt(inner, flat, f"{key}.")
+    return kind(**found)
 
 
 def _flattened(value: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -99,7 +104,7 @@ def read_packed(connection: Connection, key: str) -> dict[str, Any]:
     try:
         return unpack(packed)
     except (pa.ArrowException, OSError, StopIteration) as error:
-        raise ServerError(
+        raise MissingBytesError(
             "Data that oncowalk keeps on (:Packed) nodes has been deleted or edited.\n"
             "Restore a backup, or remove the affected load or scores and make them again."
         ) from error

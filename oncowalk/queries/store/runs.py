@@ -8,10 +8,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oncowalk.model import Ranking
+from oncowalk.model.graph import GENE
 from oncowalk.queries.store.connection import Connection, Transaction
-from oncowalk.queries.store.edges import listed
 from oncowalk.queries.store.lock import Writer
 from oncowalk.queries.store.packing import pack, read_packed, write_parts
+from oncowalk.queries.store.patterns import listed, release_statement
 from oncowalk.queries.store.sources import from_properties
 
 _ALL_PARTS = 1_000_000
@@ -44,6 +45,8 @@ class Run:
     subtype: str | None = None
     subgraph_from: str | None = None
     """The name of the coexpression that cut its subgraph; None for a whole network."""
+    study: str | None = None
+    """The path of the study file that asked for it, if one did."""
     stale: bool = False
     removed: bool = False
 
@@ -57,6 +60,10 @@ class Run:
     @property
     def table_key(self) -> str:
         return f"table {self.score_property}"
+
+
+def mark_study(writer: Writer, runs: Collection[Run], study: str) -> None:
+    writer.run("runs.set_study", scores=[run.score_property for run in runs], study=study)
 
 
 def list_runs(connection: Connection) -> list[Run]:
@@ -129,7 +136,7 @@ def _overwrite(
     (scored,) = transaction.run("runs.scored_genes", score=score)
     if dropped := list(set(scored["symbols"]).difference(genes)):
         transaction.run("runs.clear_scores", genes=dropped, score=score, rank=run.rank_property)
-        transaction.run("nodes.release_genes", keys=dropped)
+        transaction.run(release_statement(GENE), keys=dropped)
     done = set(rewritten["symbols"])
     return {gene: row for gene, row in working.items() if gene not in done}
 

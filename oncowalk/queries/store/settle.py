@@ -4,71 +4,84 @@ This one step finishes a change that was switched in and undoes one that was not
 repeated from any point, so whichever command comes next runs it after a crash.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from oncowalk.model import GeneCatalog, GeneFeatures, InputKind, Names, Ontology, Subtypes, names
-from oncowalk.queries.statements import statements_in
-from oncowalk.queries.store.edges import listed, sample_keys
+from oncowalk.model import GeneCatalog, InputKind, Names, names
+from oncowalk.model.graph import GENE, NORMAL, TUMOR, StoredKind
+from oncowalk.queries.statements import filled
+from oncowalk.queries.store.edges import NodeKeys, delete_edges
 from oncowalk.queries.store.lock import Writer
-from oncowalk.queries.store.packing import delete_packed
+from oncowalk.queries.store.merging import Merge, merge_gene
+from oncowalk.queries.store.nodes import HandSet, release_nodes, rows_of, sample_keys, update_nodes
+from oncowalk.queries.store.packing import MissingBytesError, delete_packed
 from oncowalk.queries.store.runs import delete_run, list_runs
 from oncowalk.queries.store.sources import (
     Source,
     known_patients,
     list_sources,
-    read_as_typed,
     read_manifest,
     read_value,
 )
 
-_BATCH = 20_000
-_CATALOG_PROPERTIES = ("name", "hgnc_id", "entrez_id", "ensembl_id", "location")
+_MANIFEST_PARTS = 20_000
 
 
-def settle(writer: Writer) -> None:
-    _Settling(writer).run()
+@dataclass(frozen=True)
+class Schema:
+    """What the store has to be told about the things that it keeps."""
+
+    kind: Callable[[str], StoredKind]
+    official: Callable[[GeneCatalog, Names], Names]
+    """The symbols that some names stand for under an HGNC table."""
+
+
+@dataclass
+class Settled:
+    """What became of analysts' additions."""
+
+    hand_set: list[HandSet] = field(default_factory=list)
+    merges: list[Merge] = field(default_factory=list)
+
+
+def settle(writer: Writer, schema: Schema, outcome: Settled | None = None) -> None:
+    _Settling(writer, schema, outcome or Settled()).run()
     writer.run("marker.end_change")
 
 
-def _of(sources: Iterable[Source], kind: str) -> list[Source]:
-    return [source for source in sources if source.kind == kind]
-
-
 class _Settling:
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, writer: Writer, schema: Schema, outcome: Settled) -> None:
         self.writer = writer
         self.connection = writer.connection
+        self.schema = schema
+        self.outcome = outcome
         sources = list_sources(self.connection)
         self.active = [source for source in sources if source.state == "active"]
         self.dead = [source for source in sources if source.state != "active"]
         self.fresh = [source for source in self.active if not source.settled]
+        self.earlier = [source for source in sources if source.settled]
+        """Those whose properties were on the nodes before the change."""
         self.manifest = cache(partial(read_manifest, self.connection))
+        self._values: dict[Source, Any] = {}
 
     def run(self) -> None:
         for run in list_runs(self.connection):
             if run.removed:
                 delete_run(self.writer, run)
         for source in self.dead:
-            if source.kind in statements_in("sweep"):
-                self.writer.progress(f"Clearing the old {source.title}", 0, 0)
-                self.connection.run(f"sweep.{source.kind}", id=source.id, cohort=source.cohort)
+            self._sweep(source)
 
         touched = self.dead + self.fresh
-        if _of(touched, InputKind.CATALOG):
-            self._catalog()
-        if _of(touched, InputKind.FEATURES):
-            self._features()
-        if _of(touched, InputKind.GO):
-            self._terms()
-        for cohort in {source.cohort for source in touched if source.cohort}:
+        for kind in map(self.schema.kind, sorted({source.kind for source in touched})):
+            self._shared_nodes(kind)
+        for cohort in sorted({source.cohort for source in touched if source.cohort}):
             self._samples(cohort)
-        if self.dead:
-            self._release_genes()
+        release_nodes(self.writer, GENE, self._genes(self.dead))
+        if any(source.kind == InputKind.CATALOG for source in touched):
+            self._merge_renamed_genes()
 
         for source in self.dead:
             self._delete(source)
@@ -76,55 +89,73 @@ class _Settling:
             updates = [{"id": source.id, "settled": True} for source in self.fresh]
             self.writer.run("sources.update", updates=updates)
 
-    def _catalog(self) -> None:
-        self._in_batches("clear_catalog", self._genes(_of(self.dead, InputKind.CATALOG), "retired"))
-        for source in _of(self.active, InputKind.CATALOG):
-            catalog = read_as_typed(self.connection, source, GeneCatalog)
-            columns = {name: getattr(catalog, name) for name in _CATALOG_PROPERTIES}
-            self._in_batches("set_catalog", catalog.genes, columns)
+    def _sweep(self, source: Source) -> None:
+        kind = self.schema.kind(source.kind)
+        if kind.edges:
+            self.writer.progress(f"Clearing the old {source.title}", 0, 0)
+        for type in kind.edges:
+            delete_edges(self.writer, source, type)
+        if kind.nodes and kind.nodes.type.per_source:
+            statement = filled("templates.delete_own_nodes", label=kind.nodes.type.label)
+            self.writer.run(statement, id=source.id)
 
-    def _features(self) -> None:
-        self._in_batches(
-            "clear_features", self._genes(_of(self.dead, InputKind.FEATURES), "retired")
-        )
-        if tables := _of(self.active, InputKind.FEATURES):
-            parts = [read_value(self.connection, source, GeneFeatures) for source in tables]
-            features = GeneFeatures.joined(parts)
-            length = features.column("coding_length", features.genes)
-            known = ~np.isnan(length)
-            self._in_batches(
-                "set_features", features.genes[known], {"coding_length": length[known]}
+    def _shared_nodes(self, kind: StoredKind) -> None:
+        if (nodes := kind.nodes) and not nodes.type.per_source:
+            before, after = (
+                rows_of(nodes.of(values)) if (values := self._values_of(kind, sources)) else {}
+                for sources in (self.earlier, self.active)
             )
+            self.outcome.hand_set += update_nodes(self.writer, nodes.type, before, after)
+        if kind.other_nodes:
+            dead = (source for source in self.dead if source.kind == kind.name)
+            keys = {key for source in dead for key in self.manifest(source).terms}
+            release_nodes(self.writer, kind.other_nodes, keys)
 
-    def _terms(self) -> None:
-        gone = {term for source in self.dead for term in self.manifest(source).terms}
-        for source in _of(self.active, InputKind.GO):
-            go = read_as_typed(self.connection, source, Ontology)
-            columns = {"name": go.term_name, "namespace": go.namespace}
-            self._in_batches("set_terms", go.terms, columns)
-            gone -= set(go.terms)
-        self._in_batches("release_terms", names(gone))
+    def _values_of(self, kind: StoredKind, sources: Iterable[Source]) -> list[Any]:
+        """One whose bytes have gone was being deleted, with its properties cleared already."""
+        chosen = [source for source in sources if source.kind == kind.name]
+        for source in chosen:
+            if source not in self._values:
+                with suppress(MissingBytesError):
+                    self._values[source] = read_value(self.connection, source, kind.value)
+        return [self._values[source] for source in chosen if source in self._values]
 
     def _samples(self, cohort: str) -> None:
-        active = [source for source in self.active if source.cohort == cohort]
-        known = known_patients(active, self.manifest)
-        patients = self._patients(active, known)
-        sequenced = self._patients(_of(active, InputKind.ALTERATIONS), known)
-        gone = self._patients((source for source in self.dead if source.cohort == cohort), {})
-        subtypes: dict[str, list[str]] = {}
-        for source in _of(active, InputKind.SUBTYPES):
-            table = read_as_typed(self.connection, source, Subtypes).with_patients(known)
-            for patient, subtype in zip(table.patient, table.subtype, strict=True):
-                subtypes.setdefault(patient, []).append(subtype)
-        samples = [
-            (*key, patient, "; ".join(subtypes.get(patient, [])) or None, key in sequenced)
-            for key, patient in patients.items()
-        ]
-        self.writer.run("nodes.set_samples", cohort=cohort, samples=samples)
-        if released := list(gone.keys() - patients.keys()):
-            self.writer.run("nodes.release_samples", cohort=cohort, samples=released)
+        earlier, active, dead = (
+            [source for source in sources if source.cohort == cohort]
+            for sources in (self.earlier, self.active, self.dead)
+        )
+        before, after = self._sample_rows(earlier), self._sample_rows(active)
+        gone = self._patients(dead, {}).keys() - after.keys()
+        if gone:
+            self.writer.run("nodes.unlink_samples", cohort=cohort, samples=list(gone))
+        for type in (TUMOR, NORMAL):
+            tissue = type.fixed["tissue"]
+            old, new = (
+                {id: row for (id, its), row in rows.items() if its == tissue}
+                for rows in (before, after)
+            )
+            self.outcome.hand_set += update_nodes(self.writer, type, old, new, cohort=cohort)
+            release_nodes(
+                self.writer, type, [id for id, its in gone if its == tissue], cohort=cohort
+            )
         if not active:
             self.writer.run("nodes.release_cohort", cohort=cohort)
+
+    def _sample_rows(self, sources: Sequence[Source]) -> dict[tuple[str, str], dict[str, Any]]:
+        """The properties that these sources of one cohort give each of its samples."""
+        known = known_patients(sources, self.manifest)
+        sequenced = self._patients((s for s in sources if s.kind == InputKind.ALTERATIONS), known)
+        rows: dict[tuple[str, str], dict[str, Any]] = {
+            key: {"patient": patient, "sequenced": key in sequenced}
+            for key, patient in self._patients(sources, known).items()
+        }
+        for kind in map(self.schema.kind, sorted({source.kind for source in sources})):
+            if kind.patients and (values := self._values_of(kind, sources)):
+                by_patient = rows_of(kind.patients([it.with_patients(known) for it in values]))
+                for row in rows.values():
+                    row |= by_patient.get(row["patient"], {})
+        return rows
 
     def _patients(
         self, sources: Iterable[Source], known: Mapping[str, str]
@@ -136,36 +167,34 @@ class _Settling:
                 patients |= zip(sample_keys(samples), samples.patient, strict=True)
         return patients
 
-    def _release_genes(self) -> None:
-        self._in_batches("release_genes", self._genes(self.dead))
+    def _merge_renamed_genes(self) -> None:
+        """A gene's node that no load refers to any longer lives on for what else is on it."""
+        with self.connection.transaction() as transaction:
+            symbols = NodeKeys(transaction, GENE, None).keys
+        in_use = self._genes(source for source in self.active if not source.is_result)
+        left = names(sorted(set(symbols) - in_use))
         renames: dict[str, str] = {}
+        for catalog in self._values_of(self.schema.kind(InputKind.CATALOG), self.active):
+            official = zip(left, self.schema.official(catalog, left), strict=True)
+            renames |= {old: new for old, new in official if new in in_use}
+        # A load that was resolved again also knows its ids, and the names from before any table.
         for old in self.dead:
             for new in self.active:
                 if new.payload == old.payload and old.state == "retired":
-                    symbols = (self.manifest(source).symbols for source in (old, new))
-                    renames |= {a: b for a, b in zip(*symbols, strict=True) if a != b and a and b}
-        if renames:
-            (left,) = self.connection.run("nodes.existing_genes", keys=list(renames))
-            with self.writer.transaction() as transaction:
-                for symbol in sorted(left["symbols"]):
-                    transaction.run("nodes.merge_renamed", old=symbol, new=renames[symbol])
-                transaction.run("runs.rename_top_genes", renames=renames)
+                    pairs = zip(self.manifest(old).symbols, self.manifest(new).symbols, strict=True)
+                    renames |= {a: b for a, b in pairs if a != b and b}
+        if merging := [symbol for symbol in left if symbol in renames]:
+            # An analyst's edges may be about to change ends.
+            self.writer.run("marker.update", properties={"checked": []})
+            runs = list_runs(self.connection)
+            self.outcome.merges += [merge_gene(self.writer, s, renames[s], runs) for s in merging]
 
     def _delete(self, source: Source) -> None:
         if all(source.payload != kept.payload for kept in self.active):
             delete_packed(self.writer, source.payload)
         with self.writer.transaction() as transaction:
             transaction.run("sources.delete", id=source.id)
-            transaction.run("packed.delete", key=source.manifest_key, limit=_BATCH)
+            transaction.run("packed.delete", key=source.manifest_key, limit=_MANIFEST_PARTS)
 
-    def _genes(self, sources: Collection[Source], state: str | None = None) -> Names:
-        chosen = [source for source in sources if state in (None, source.state)]
-        return names({gene for source in chosen for gene in self.manifest(source).genes})
-
-    def _in_batches(
-        self, statement: str, keys: Names, columns: Mapping[str, NDArray[Any]] | None = None
-    ) -> None:
-        for first in range(0, len(keys), _BATCH):
-            batch = {"keys": keys, **(columns or {})}
-            rows = {name: listed(column[first : first + _BATCH]) for name, column in batch.items()}
-            self.writer.run(f"nodes.{statement}", **rows)
+    def _genes(self, sources: Iterable[Source]) -> set[str]:
+        return {gene for source in sources for gene in self.manifest(source).genes}

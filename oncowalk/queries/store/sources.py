@@ -1,4 +1,4 @@
-"""Source nodes: what each load supplied, kept as the file spelled it, and what it was told."""
+"""Source nodes: what each load supplied, kept as the file spelled it, and its options."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields
@@ -49,6 +49,20 @@ class Source:
     state: str = "staged"
     settled: bool = False
     """Whether the node properties that it supplies have been set."""
+    edits: str | None = None
+    """How the graph differs from what it supplied, in words; None if it does not."""
+    revision: str | None = None
+    """A hash of that difference."""
+    subtype: str | None = None
+    selection: str | None = None
+    """For an analysis's result, the inputs that were asked for, as JSON."""
+    stale: bool | None = None
+    """For an analysis's result, whether an input has changed since."""
+
+    @property
+    def is_result(self) -> bool:
+        """Whether an analysis made it; then it outlasts its inputs, as a ranking does."""
+        return self.selection is not None
 
     @property
     def title(self) -> str:
@@ -71,6 +85,7 @@ class Manifest:
     symbols: Names
     samples: Samples
     terms: Names
+    """The keys of its kind's ``other_nodes``."""
 
     @cached_property
     def genes(self) -> Names:
@@ -131,6 +146,7 @@ def switch(
     updates: Sequence[dict[str, Any]] = (),
     stale_runs: Collection[str] = (),
     removed_runs: Collection[str] = (),
+    marker: dict[str, Any] | None = None,
 ) -> None:
     """The one transaction in which a change takes effect."""
     with writer.transaction() as transaction:
@@ -141,3 +157,5 @@ def switch(
         )
         transaction.run("sources.update", updates=list(updates))
         transaction.run("sources.mark_runs", stale=list(stale_runs), removed=list(removed_runs))
+        if marker:
+            transaction.run("marker.update", properties=marker)

@@ -1,0 +1,50 @@
+"""What an analysis declares about itself, and what it returns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+import pandas as pd
+
+from oncowalk.model import Inputs
+from oncowalk.model.graph import EdgeType, NodeProperties
+from oncowalk.ranking.method import Subgraph
+from oncowalk.ranking.options import Options
+
+O = TypeVar("O", bound=Options)  # noqa: E741
+
+
+@dataclass(frozen=True)
+class Findings:
+    """An analysis's result for one cohort."""
+
+    table: pd.DataFrame
+    """A row for each test, best first, with ``p_value`` and ``q_value``."""
+    notes: tuple[str, ...] = ()
+    """Sentences that the user should see with it."""
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Generic[O]):
+    """An analysis's registry entry: validation, extraction and storage follow from it."""
+
+    name: str
+    options: type[O]
+    run: Callable[[Inputs, O], Findings]
+    needs: frozenset[str]
+    """The kinds of input that must be loaded."""
+    uses: frozenset[str] = frozenset()
+    """Those that it takes when they are there."""
+    unit: str
+    """What a row of its table is, in the plural."""
+    edges: Sequence[EdgeType] = ()
+    nodes: NodeProperties | None = None
+    """With ``edges``, what its ``Findings`` put in the graph."""
+    subgraph: Subgraph = "whole"
+    datasets: Literal["one", "all"] = "one"
+
+    def needed(self, options: O) -> frozenset[str]:
+        return self.needs

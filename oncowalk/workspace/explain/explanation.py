@@ -1,0 +1,107 @@
+"""Why a gene ranks where it does, as values and as a few readable lines."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from oncowalk.ranking.driver_model.influence import Influence
+
+_SHOWN = 4
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """``str()`` gives the lines that ``oncowalk explain`` prints."""
+
+    gene: str
+    description: str
+    cohort: str
+    seed: bool
+    patients: int
+    alterations: pd.DataFrame
+    """A row for each call: kind, change, patient."""
+    working: Mapping[str, Any]
+    """The gene's row in the stored ``oncowalk`` ranking; empty if it has none."""
+    influences: Sequence[Influence]
+    terms: pd.DataFrame
+    """Biological processes shared with seeds and influential genes: id, name, genes, shared."""
+    ranks: pd.DataFrame
+    """A row for each stored ranking: method, rank, genes, score, stale."""
+    notes: Sequence[str] = ()
+    """What analysts have edited in the graph of this cohort."""
+
+    def __str__(self) -> str:
+        name = self.gene + (f" ({self.description})" if self.description else "")
+        lines = [f"{name} in {self.cohort}: {'a seed' if self.seed else 'not a seed'}"]
+        sections = {
+            "Altered": self._altered(),
+            "Selection": self._selection(),
+            "Score": self._score(),
+            "Network": self._network(),
+            "GO": self._go(),
+            "Ranks": self._ranks(),
+            "Note": iter(self.notes),
+        }
+        for heading, section in sections.items():
+            lines += [f"  {'' if n else heading:<11}{line}" for n, line in enumerate(section)]
+        return "\n".join(lines)
+
+    def _altered(self) -> Iterator[str]:
+        if not self.patients:
+            return
+        calls = self.alterations
+        altered = calls["patient"].nunique()
+        line = f"in {altered:,} of {self.patients:,} patients ({altered / self.patients:.1%})"
+        if pd.notna(expected := self.working.get("expected_patients")):
+            line += f"; the background predicts {expected:,.1f}"
+        yield line
+        if kinds := _tally(calls[calls["kind"] != "unspecified"], "kind", least=1):
+            yield kinds
+        if recurrent := _tally(calls, "change", least=2):
+            yield f"recurrent: {recurrent}"
+
+    def _selection(self) -> Iterator[str]:
+        if pd.notna(q := self.working.get("q_value")):
+            role = self.working.get("role")
+            likely = f"; likely {'an' if role == 'oncogene' else 'a'} {role}" if role else ""
+            yield (f"q = {q:.2g}" if q else "q < 1e-300") + likely
+
+    def _score(self) -> Iterator[str]:
+        parts = {
+            name.removesuffix("_part").replace("_", " "): value
+            for name, value in self.working.items()
+            if name.endswith("_part")
+        }
+        if parts:
+            score = self.working["score"]
+            ordered = sorted(parts.items(), key=lambda part: -abs(part[1]))
+            ordered.append(("baseline", score - sum(parts.values())))
+            shown = (f"{name} {value:+.1f}" for name, value in ordered if abs(value) >= 0.05)
+            yield f"{score:.1f} (log odds of being a driver): {', '.join(shown)}"
+        if "rank_low" in self.working:
+            low, high = self.working["rank_low"], self.working["rank_high"]
+            yield f"across resampled patients it ranks {low:,.0f} to {high:,.0f}"
+
+    def _network(self) -> Iterator[str]:
+        for source in self.influences:
+            kind = "seed" if source.seed else "under selection"
+            yield f"{source.share:.0%} from {source.gene} ({kind}): {' – '.join(source.path)}"
+
+    def _go(self) -> Iterator[str]:
+        for term in self.terms.to_dict("records"):
+            shared = sorted(term["shared"])
+            more = f" and {len(shared) - _SHOWN} more" if len(shared) > _SHOWN else ""
+            yield f"{term['name']} ({term['genes']} genes), with {', '.join(shared[:_SHOWN])}{more}"
+
+    def _ranks(self) -> Iterator[str]:
+        for row in self.ranks.to_dict("records"):
+            place = "not ranked" if pd.isna(row["rank"]) else f"{row['rank']:,} of {row['genes']:,}"
+            yield f"{row['method']}: {place}{' (stale)' if row['stale'] else ''}"
+
+
+def _tally(calls: pd.DataFrame, column: str, least: int) -> str:
+    counts = calls.groupby(column)["patient"].nunique().sort_values(ascending=False, kind="stable")
+    common = counts[counts >= least].head(None if least == 1 else _SHOWN)
+    return ", ".join(f"{count} {name}" for name, count in common.items())

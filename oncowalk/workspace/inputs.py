@@ -1,0 +1,204 @@
+"""The kinds of input. To add one, write its reader in ``loader/`` and add an entry to ``INPUTS``.
+
+Its ``load`` command, ``Workspace`` method and study key follow from the reader's signature and
+docstring; its edges, its line in ``status``, the check for edits and its removal, from the entry.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from oncowalk.model import (
+    AlterationKind,
+    Alterations,
+    Coexpression,
+    Expression,
+    GeneCatalog,
+    GeneFeatures,
+    GeneList,
+    InputKind,
+    Loaded,
+    Network,
+    Ontology,
+    Subtypes,
+    names,
+)
+from oncowalk.model.graph import (
+    GENE,
+    TERM,
+    TUMOR,
+    Edges,
+    EdgeType,
+    Ends,
+    NodeProperties,
+    Nodes,
+    StoredKind,
+)
+from oncowalk.queries.extraction import COEXPRESSED, INTERACTS, SEED_OF
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class InputSpec(StoredKind):
+    """A kind of input."""
+
+    reader: str
+    """Its function, as ``module:name``; imported only when a file is loaded."""
+    per_cohort: bool = False
+    default_name: str | None = None
+    """A load's name if it is given none; otherwise that is its file's."""
+    single: bool = False
+    """Whether a workspace holds just one, so that a load takes no name."""
+    adds_up: bool = False
+    """Whether the same content under two names would count twice, and so is loaded once."""
+    read_from_graph: bool = False
+    """Whether commands read its edges, edits and all; if not, they read the packed value."""
+
+    @property
+    def key(self) -> str:
+        """As in study files and in ``Workspace.load_KEY``."""
+        return self.name.replace("-", "_")
+
+    def read(self) -> Callable[..., Loaded[Any]]:
+        module, function = self.reader.split(":")
+        return getattr(import_module(module), function)
+
+
+def _catalog_properties(catalogs: Sequence[GeneCatalog]) -> Nodes:
+    (catalog,) = catalogs
+    kept = ("name", "hgnc_id", "entrez_id", "ensembl_id", "location")
+    return Nodes(catalog.genes, {name: getattr(catalog, name) for name in kept})
+
+
+def _coding_lengths(tables: Sequence[GeneFeatures]) -> Nodes:
+    """A gene on whose length the tables disagree has none."""
+    genes = GeneFeatures.joined(tables).genes
+    lengths = np.array([table.column("coding_length", genes) for table in tables])
+    shortest = np.fmin.reduce(lengths)
+    agreed = shortest == np.fmax.reduce(lengths)
+    return Nodes(genes[agreed], {"coding_length": shortest[agreed].astype(np.int64)})
+
+
+def _term_properties(ontologies: Sequence[Ontology]) -> Nodes:
+    terms, name, namespace = (
+        np.concatenate([getattr(go, column) for go in ontologies])
+        for column in ("terms", "term_name", "namespace")
+    )
+    return Nodes(terms, {"name": name, "namespace": namespace})
+
+
+def _links(go: Ontology, part_of: bool) -> Edges:
+    kept = go.part_of == part_of
+    return Edges(Ends(go.terms, go.child[kept]), Ends(go.terms, go.parent[kept]))
+
+
+def _annotations(go: Ontology) -> Edges:
+    evidence = go.evidence_codes[go.evidence]
+    return Edges(Ends(go.genes, go.gene), Ends(go.terms, go.term), {"evidence": evidence})
+
+
+def _calls(calls: Alterations) -> Edges:
+    calls = calls.of_calls(calls.altering)
+    # Taking genes in turn, a batch touches fewer nodes, and so writes faster.
+    order = np.argsort(calls.gene, kind="stable")
+    kinds = names(kind.name.lower() for kind in AlterationKind)
+    return Edges(
+        Ends(calls.genes, calls.gene[order]),
+        Ends(calls.samples.id, calls.sample[order]),
+        {"kind": kinds[calls.kind[order]], "protein_change": calls.changes[calls.change[order]]},
+    )
+
+
+def _subtypes(tables: Sequence[Subtypes]) -> Nodes:
+    found: dict[str, list[str]] = {}
+    for table in tables:
+        for patient, subtype in zip(table.patient, table.subtype, strict=True):
+            found.setdefault(patient, []).append(subtype)
+    return Nodes(names(found), {"subtype": names(map("; ".join, found.values()))})
+
+
+INPUTS: dict[str, InputSpec] = {
+    spec.name: spec
+    for spec in (
+        InputSpec(
+            name=InputKind.CATALOG,
+            reader="oncowalk.loader.genes:read_catalog",
+            value=GeneCatalog,
+            nodes=NodeProperties(GENE, _catalog_properties),
+            default_name="hgnc",
+            single=True,
+        ),
+        InputSpec(
+            name=InputKind.FEATURES,
+            reader="oncowalk.loader.gene_features:read_features",
+            value=GeneFeatures,
+            nodes=NodeProperties(GENE, _coding_lengths),
+        ),
+        InputSpec(
+            name=InputKind.NETWORK,
+            reader="oncowalk.loader.networks:read_network",
+            value=Network,
+            unit="edges",
+            edges=[INTERACTS],
+            read_from_graph=True,
+        ),
+        InputSpec(
+            name=InputKind.GO,
+            reader="oncowalk.loader.go:read_ontology",
+            value=Ontology,
+            unit="annotations",
+            edges=[
+                EdgeType("IS_A", TERM, TERM, lambda go: _links(go, part_of=False)),
+                EdgeType("PART_OF", TERM, TERM, lambda go: _links(go, part_of=True)),
+                EdgeType("ANNOTATED", GENE, TERM, _annotations, {"evidence": str}),
+            ],
+            nodes=NodeProperties(TERM, _term_properties),
+            default_name="go",
+        ),
+        InputSpec(
+            name=InputKind.EXPRESSION,
+            reader="oncowalk.loader.expression:read_expression",
+            value=Expression,
+            per_cohort=True,
+        ),
+        InputSpec(
+            name=InputKind.COEXPRESSION,
+            reader="oncowalk.loader.coexpression:read_coexpression",
+            value=Coexpression,
+            unit="pairs",
+            per_cohort=True,
+            edges=[COEXPRESSED],
+            read_from_graph=True,
+        ),
+        InputSpec(
+            name=InputKind.ALTERATIONS,
+            reader="oncowalk.loader.alterations:read_alterations",
+            value=Alterations,
+            unit="calls",
+            per_cohort=True,
+            edges=[
+                EdgeType("ALTERED_IN", GENE, TUMOR, _calls, {"kind": str, "protein_change": str})
+            ],
+            adds_up=True,
+        ),
+        InputSpec(
+            name=InputKind.SEEDS,
+            reader="oncowalk.loader.seeds:read_gene_list",
+            value=GeneList,
+            per_cohort=True,
+            edges=[SEED_OF],
+            read_from_graph=True,
+        ),
+        InputSpec(
+            name=InputKind.SUBTYPES,
+            reader="oncowalk.loader.subtypes:read_subtypes",
+            value=Subtypes,
+            unit="patients",
+            per_cohort=True,
+            patients=_subtypes,
+        ),
+    )
+}
+"""In the order that a study loads them: the HGNC table first, so that all the others use it."""

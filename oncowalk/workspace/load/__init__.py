@@ -1,0 +1,1 @@
+"""``load``, and the one kind of change that ``load``, ``remove`` and ``run`` all make."""

@@ -1,0 +1,184 @@
+"""One change to a workspace: loads and removals that take effect together, or not at all."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from oncowalk.model import InputKind, Network
+from oncowalk.queries.store.lock import Writer
+from oncowalk.queries.store.runs import Run
+from oncowalk.queries.store.sources import Source, read_as_typed, switch
+from oncowalk.queries.store.staging import draft
+from oncowalk.workspace.contents import Contents
+from oncowalk.workspace.inputs import INPUTS
+from oncowalk.workspace.load.accounts import (
+    ChangeResult,
+    LoadResult,
+    Outcome,
+    account_lines,
+    naming_line,
+    settled_lines,
+)
+from oncowalk.workspace.load.coexpression import correlate
+from oncowalk.workspace.load.loads import Load
+from oncowalk.workspace.load.mismatches import mismatches
+from oncowalk.workspace.load.pending import Pending
+from oncowalk.workspace.load.reading import Reader
+from oncowalk.workspace.load.replacing import require_replaceable, was_renamed
+from oncowalk.workspace.load.steps import Step
+from oncowalk.workspace.naming import listing
+from oncowalk.workspace.planning.staleness import outdated_by_change
+
+if TYPE_CHECKING:
+    from oncowalk.loader.identity import Resolver
+
+
+class Change:
+    """``study`` is the path of the study file that asks for the loads, if one does."""
+
+    def __init__(self, writer: Writer, contents: Contents, study: str | None = None) -> None:
+        self.writer = writer
+        self.contents = contents
+        self.study = study
+        self.pending = Pending(writer, contents)
+        self.updates: list[dict[str, Any]] = []
+        self.effects: list[str] = []
+
+    def apply(
+        self,
+        steps: Sequence[Step] = (),
+        read: Reader = Load.read,
+        *,
+        removals: Collection[Source] = (),
+        removed_runs: Collection[Run] = (),
+        recorrelate: Collection[Source] = (),
+    ) -> ChangeResult:
+        """``recorrelate`` names computed coexpression to make again."""
+        pending = self.pending
+        self._remove(removals)
+        self.effects += [f"Removed the scores {run.score_property}." for run in removed_runs]
+        results = {step.load: self._keep(step) for step in steps if step.same is not None}
+        unread = [step for step in steps if step.same is None]
+        if unread or pending.retired or removed_runs or recorrelate or self.updates:
+            with self.contents.database.changing(self.writer) as settled:
+                results |= {step.load: self._load(step, read) for step in unread}
+                if pending.touches(InputKind.CATALOG):
+                    self._resolve_again()
+                for computed in correlate(pending, recorrelate):
+                    self.effects.append(f"Computed {computed.full_title}: {computed.account[0]}")
+                for result in filter(None, results.values()):
+                    if result.source in pending.added:
+                        result.warnings.extend(mismatches(pending, result.source))
+                self._switch(removals, removed_runs)
+            self.effects += settled_lines(settled)
+        return ChangeResult(list(filter(None, (results[it.load] for it in steps))), self.effects)
+
+    def _remove(self, sources: Collection[Source]) -> None:
+        self.pending.retire(sources)
+        self.effects += [f"Removed {source.full_title}." for source in sources]
+
+    def _keep(self, step: Step) -> LoadResult | None:
+        """A load whose content is there already."""
+        load, same = step.load, step.same
+        if same is not step.namesake:
+            self._remove([step.namesake] if step.namesake else [])
+            if isinstance(same, Source) and not self.study and was_renamed(same, load):
+                self.updates.append({"id": same.id, "name": load.name} | load.place)
+                self.effects.append(f"{same.full_title} is now named {load.name}, as its file is.")
+            else:
+                other = same.name if same else ""
+                self.effects.append(f"{load.name} is a copy of {other}, so it is not loaded twice.")
+        elif isinstance(same, Source) and self.study is not None:
+            # A study owns its loads after it is moved, but no shared one that was loaded by hand.
+            owner = self.study if same.cohort or same.study else None
+            update = load.place | {"study": owner}
+            if any(getattr(same, name) != value for name, value in update.items()):
+                self.updates.append({"id": same.id} | update)
+        return LoadResult(same, "unchanged") if isinstance(same, Source) else None
+
+    def _load(self, step: Step, read: Reader) -> LoadResult:
+        load, old = step.load, step.namesake
+        loaded = read(load)
+        typed = value = loaded.value
+        sha256, options = load.content
+        source = draft(
+            load.kind,
+            load.name,
+            load.fingerprint,
+            cohort=load.cohort,
+            sheet="samples" in load.files,
+            sha256=sha256,
+            options=options,
+            account=list(account_lines(loaded.account)),
+            study=self.study,
+            kept=loaded.account.kept,
+            **load.place,
+        )
+        if isinstance(typed, Network):
+            source = replace(source, directed=typed.directed, weighted=typed.weight is not None)
+        naming = self._resolver.resolve(typed.genes) if hasattr(typed, "renamed") else None
+        if naming is not None:
+            value = typed.renamed(naming.symbols)
+            source = replace(source, naming=naming_line(naming))
+        outcome: Outcome = "loaded"
+        if old is not None:
+            patients = self.pending.manifest(old).samples.patient
+            require_replaceable(old, patients, load, typed, self.study)
+            self.pending.retire([old])
+            same = (old.fingerprint, old.name) == (load.fingerprint, load.name)
+            outcome = "restored" if same else "replaced"
+        return LoadResult(self.pending.add(source, value, naming, typed), outcome, loaded.account)
+
+    @cached_property
+    def _resolver(self) -> "Resolver":
+        from oncowalk.loader.identity import Resolver
+
+        catalogs = map(self.contents.value, self.pending.current(InputKind.CATALOG))
+        return Resolver(next(catalogs, None))
+
+    def _resolve_again(self) -> None:
+        """Rewrite, from their packed values, the sources whose names the new table changes."""
+        rewritten = []
+        for source in self.pending.current():
+            if source in self.pending.added or source.derived_from:
+                continue
+            if not hasattr(kind := INPUTS[source.kind].value, "renamed"):
+                continue
+            before = self.pending.manifest(source)
+            naming = self._resolver.resolve(before.typed)
+            if np.array_equal(naming.symbols, before.symbols):
+                self.updates.append({"id": source.id, "naming": naming_line(naming)})
+                continue
+            typed: Any = read_as_typed(self.writer.connection, source, kind)
+            self.pending.retire([source])
+            pending = {k: v for it in self.updates if it["id"] == source.id for k, v in it.items()}
+            successor = replace(source, **pending, naming=naming_line(naming))
+            self.pending.add(successor, typed.renamed(naming.symbols), naming, None)
+            rewritten.append(source.full_title)
+        if rewritten:
+            self.effects.append(f"Resolved gene names again in {listing(rewritten)}.")
+
+    def _switch(self, removals: Collection[Source], removed_runs: Collection[Run]) -> None:
+        pending = self.pending
+        self.effects += [
+            f"Undid the edits made in Cypher to {source.full_title} ({source.edits})."
+            for source in pending.retired
+            if source.edits and source not in removals
+        ]
+        stale = outdated_by_change(self.contents, pending.after(), pending.added, pending.retired)
+        stale.runs[:] = [run for run in stale.runs if run not in removed_runs]
+        stale.results[:] = [result for result in stale.results if result not in pending.retired]
+        switch(
+            self.writer,
+            pending.added,
+            pending.retired,
+            updates=self.updates + [{"id": result.id, "stale": True} for result in stale.results],
+            stale_runs=[run.score_property for run in stale.runs],
+            removed_runs=[run.score_property for run in removed_runs],
+        )
+        if stale.names:
+            again = "made" if stale.results else "ranked"
+            self.effects.append(f"Now stale, until {again} again: {listing(stale.names)}.")

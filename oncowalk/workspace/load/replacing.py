@@ -1,0 +1,46 @@
+"""Keep a load from taking the place of another by accident."""
+
+from oncowalk.errors import InputError
+from oncowalk.loader.table.origin import origin_of
+from oncowalk.model import Alterations, InputKind, Names
+from oncowalk.queries.store.sources import Source
+from oncowalk.workspace.load.loads import Load
+from oncowalk.workspace.naming import path_from_text
+
+
+def require_replaceable(
+    old: Source, old_patients: Names, load: Load, value: object, study: str | None
+) -> None:
+    """A file from another folder may share a name by chance, as all of cBioPortal's do."""
+    same_file = old.path is not None and old.path == load.place["path"]
+    if same_file or old.sha256 == load.content[0] or (study and old.study == study):
+        return
+    rival = study and old.study and path_from_text(old.study).exists()
+    if rival and old.kind not in (InputKind.CATALOG, InputKind.GO):
+        raise InputError(
+            f"{old.full_title} is from another study, {old.study}, and {load.file} would "
+            f"replace it.\nGive this one another {'cohort' if old.cohort else 'name'}."
+        )
+    if load.named or load.spec.default_name:
+        return
+    if load.file.path is None:
+        raise InputError(
+            f"This table would replace {old.full_title}, since neither was given a name.\n"
+            f"To add it, give it a name=; to replace that load, say name={old.name!r}."
+        )
+    if isinstance(value, Alterations) and set(old_patients).isdisjoint(value.samples.patient):
+        raise InputError(
+            f"{load.file} would replace {old.path}, which has other patients.\n"
+            "To add it, give it another --name; to replace that load, remove it first."
+        )
+
+
+def was_renamed(source: Source, load: Load) -> bool:
+    """Whether a load with a source's content is that source's file under a new name.
+
+    The source then takes the new name, or the next file to have the old one would replace it.
+    """
+    if source.study or source.path is None or source.name != (source.file or "").split(", ")[0]:
+        return False
+    path = path_from_text(source.path)
+    return not path.is_file() or origin_of(path).sha256 != load.file.sha256

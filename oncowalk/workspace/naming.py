@@ -1,0 +1,90 @@
+"""Names: checking and matching those that users type, and making property names from them."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from oncowalk.errors import InputError, MissingDataError
+
+T = TypeVar("T")
+_LONGEST_NAME = 200
+
+
+def checked_name(what: str, typed: str) -> str:
+    """Any printable text will do, since names reach Cypher only as parameters."""
+    name = unicodedata.normalize("NFC", typed).strip()
+    if not name or len(name) > _LONGEST_NAME or not name.isprintable():
+        raise InputError(
+            f"A {what} name takes 1 to {_LONGEST_NAME} printable characters, not {typed[:60]!r}."
+        )
+    return name
+
+
+def slug(name: str) -> str:
+    """The name's part in a property name: "HPV+" gives ``hpv_pos``, "driver-irw" ``driver_irw``."""
+    text = unicodedata.normalize("NFKC", name).lower().replace("+", "_pos_")
+    text = re.sub(r"(?<=\w)[-−](?!\w)", "_neg_", text)
+    words = "".join(c if c.isalnum() and f"a{c}".isidentifier() else " " for c in text).split()
+    if not words:
+        raise InputError(f"The name {name!r} needs a letter or a digit, to name its scores by.")
+    return "_".join(words)
+
+
+def property_stem(cohort: str, subtype: str | None, label: str) -> str:
+    """What ``_score`` and ``_rank`` follow; never in need of backticks."""
+    stem = "_".join(slug(part) for part in (cohort, subtype, label) if part is not None)
+    return stem if stem.isidentifier() else f"_{stem}"
+
+
+def folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip().casefold()
+
+
+def listing(words: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(words))
+
+
+def pick(what: str, typed: str, among: Sequence[T], name: Callable[[T], str], place: str = "") -> T:
+    """The one meant by ``typed``: in any letter case, and with or without a file's extensions."""
+    wanted = folded(typed)
+    tests: tuple[Callable[[str], bool], ...] = (
+        lambda known: known == wanted,
+        lambda known: known.removesuffix(".gz").rpartition(".")[0] == wanted,
+        lambda known: wanted in known.split(".") or known.startswith(f"{wanted}."),
+    )
+    for test in tests:
+        if len(found := [item for item in among if test(folded(name(item)))]) == 1:
+            return found[0]
+    known = f"choose from {listing(map(name, among))}" if among else "none is loaded"
+    raise MissingDataError(f"There is no {what} {typed!r}{place}; {known}.")
+
+
+def cohort_for_load(typed: str, known: Iterable[str]) -> str:
+    """The cohort of that name in any letter case, or a new one whose scores cannot clash."""
+    for cohort in known:
+        if folded(cohort) == folded(typed):
+            return cohort
+        if slug(cohort) == slug(typed):
+            raise InputError(
+                f"The cohorts {typed!r} and {cohort!r} would share the score properties "
+                f"{slug(typed)}_*; choose another name."
+            )
+    slug(typed)
+    return typed
+
+
+def fingerprint(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def path_text(path: Path | str) -> str:
+    """A path as text that Neo4j can keep: a byte that is not UTF-8 is written as an escape."""
+    return str(path).encode(errors="backslashreplace").decode()
+
+
+def path_from_text(text: str) -> Path:
+    return Path(re.sub(r"\\u(dc[89a-f][\da-f])", lambda escape: chr(int(escape[1], 16)), text))

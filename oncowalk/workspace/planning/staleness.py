@@ -1,0 +1,96 @@
+"""Which stored rankings and analyses a change, or an edit to the graph, makes stale."""
+
+import json
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from oncowalk.errors import InputError, MissingDataError
+from oncowalk.model import InputKind
+from oncowalk.queries.store.runs import Run
+from oncowalk.queries.store.sources import Source
+from oncowalk.workspace.contents import Contents, Part
+from oncowalk.workspace.planning.computations import computation_named
+from oncowalk.workspace.planning.planner import Planner
+from oncowalk.workspace.requests import Selection
+
+
+class Outdated(NamedTuple):
+    runs: list[Run]
+    results: list[Source]
+    """Those of analyses."""
+
+    @property
+    def names(self) -> list[str]:
+        return [run.score_property for run in self.runs] + [it.full_title for it in self.results]
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    """How a ranking or an analysis's result was made."""
+
+    cohort: str
+    computation: str
+    options: str
+    selection: str
+    source_ids: list[int]
+
+
+def outdated_by_change(
+    before: Contents, after: Contents, added: Collection[Source], retired: Collection[Source]
+) -> Outdated:
+    """Those that lose a source, and those that would take a new one if they were made again."""
+    lost, reached = {source.id for source in retired}, {source.cohort for source in added}
+    return _where(
+        before,
+        lambda made: (
+            not lost.isdisjoint(made.source_ids)
+            or (not reached.isdisjoint({None, made.cohort}) and _takes_more(made, after))
+        ),
+    )
+
+
+def outdated_by_edits(
+    contents: Contents, edited: Collection[Source], added_to: Collection[Part]
+) -> Outdated:
+    """Those that used an edited source, or a part of the graph whose added edges have changed."""
+    changed = [*edited, *(source for part in added_to for source in contents.of(*part))]
+    ids = {source.id for source in changed}
+
+    def takes_added_seeds(made: _Recipe) -> bool:
+        """Seeds may be added to a cohort that has no set loaded."""
+        if Part.of(InputKind.SEEDS, made.cohort) not in added_to:
+            return False
+        computation = computation_named(made.computation)
+        return InputKind.SEEDS in computation.needs | computation.uses
+
+    return _where(
+        contents, lambda made: not ids.isdisjoint(made.source_ids) or takes_added_seeds(made)
+    )
+
+
+def _where(contents: Contents, is_outdated: Callable[[_Recipe], bool]) -> Outdated:
+    runs = {
+        n: _Recipe(run.cohort, run.method, run.options, run.selection, run.source_ids)
+        for n, run in enumerate(contents.runs)
+        if not run.stale
+    }
+    results = {
+        it: _Recipe(it.cohort, it.kind, it.options, it.selection, it.derived_from)
+        for it in contents.sources
+        if it.cohort and it.selection and not it.stale
+    }
+    return Outdated(
+        [contents.runs[n] for n, made in runs.items() if is_outdated(made)],
+        [source for source, made in results.items() if is_outdated(made)],
+    )
+
+
+def _takes_more(made: _Recipe, contents: Contents) -> bool:
+    try:
+        computation = computation_named(made.computation)
+        planner = Planner(contents, made.cohort, Selection.of(**json.loads(made.selection)))
+        plan = planner.plan(computation, computation.options.parse(json.loads(made.options)))
+    except (InputError, MissingDataError):  # A second network, say: the run's own is still there.
+        return False
+    return any(source.id not in made.source_ids for source in plan.used)

@@ -1,0 +1,127 @@
+"""Give a query's parameters their types, and spell the names among them as the database does."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from oncowalk.errors import InputError
+from oncowalk.model import InputKind
+from oncowalk.queries.adhoc.library import Question
+from oncowalk.queries.adhoc.parameters import (
+    NAME_KINDS,
+    CommandText,
+    Parameter,
+    defaults_of,
+    values_for,
+)
+from oncowalk.queries.store.runs import Run
+from oncowalk.workspace import lookup
+from oncowalk.workspace.contents import Contents, Part
+from oncowalk.workspace.inputs import INPUTS
+from oncowalk.workspace.naming import folded, listing
+
+
+class Binding:
+    """A question's values: of the right types at once, and with ``resolve`` of the right names."""
+
+    def __init__(self, question: Question, given: Mapping[str, object]) -> None:
+        self.question = question
+        self.given = values_for(question.parameters, given)
+        self.values = defaults_of(question.parameters) | self.given
+        self.notes: list[str] = []
+        known = [parameter.name for parameter in question.parameters]
+        self.guessed_numbers = [
+            name
+            for name, value in self.given.items()
+            if isinstance(given.get(name), CommandText)
+            and name not in known
+            and type(value) in (int, float)
+        ]
+        for name in self.given:
+            if question.name and name not in known:
+                raise InputError(
+                    f"{question.name} has no parameter {name!r}; choose from {listing(known)}."
+                )
+
+    @property
+    def missing(self) -> list[Parameter]:
+        required = (it for it in self.question.parameters if it.default is None)
+        return [it for it in required if self.values.get(it.name, "") == ""]
+
+    def require_complete(self) -> None:
+        if self.missing:
+            wanted = " and ".join(f"--param {it.name}=… ({it.meaning})" for it in self.missing)
+            raise InputError(f"{self.question.name or 'The query'} needs {wanted}.")
+
+    @property
+    def is_about_names(self) -> bool:
+        return any(it.kind in NAME_KINDS for it in self.question.parameters)
+
+    @property
+    def cohorts(self) -> list[str] | None:
+        """The cohorts that it names; None if it may be about any."""
+        parameters = self.question.parameters
+        return [self.values[it.name] for it in parameters if it.kind == "cohort"] or None
+
+    def resolve(self, contents: Contents) -> None:
+        """Spell each name as the database does."""
+        named = [it for it in self.question.parameters if it.kind in NAME_KINDS]
+        kinds = {it.kind: self.values[it.name] for it in reversed(named)}
+        finder = _Finder(contents, kinds.get("cohort"), kinds.get("subtype") or None)
+        for parameter in named:
+            typed = self.values[parameter.name]
+            if typed == "" and parameter.kind not in ("method", "subtype"):
+                continue
+            chosen = parameter.name in self.given
+            found = self.values[parameter.name] = finder.find(parameter.kind, typed, chosen)
+            if parameter.kind in ("gene", "method") and folded(found) != folded(typed):
+                self.notes.append(f"Using the {parameter.kind} {found}.")
+        self.notes += map(lookup.staleness, finder.stale)
+        if cohort := kinds.get("cohort"):
+            parts = [Part.of(kind, contents.cohort(cohort)) for kind in INPUTS]
+            shown = [
+                it
+                for it in parts
+                if any(e.name in self.question.cypher for e in INPUTS[it.kind].edges)
+            ]
+            self.notes += contents.edit_notes([s for it in shown for s in contents.of(*it)], shown)
+
+
+class _Finder:
+    def __init__(self, contents: Contents, cohort: str | None, subtype: str | None) -> None:
+        self._contents = contents
+        self._cohort = contents.cohort(cohort) if cohort else None
+        self._subtype = subtype
+        self.stale: list[Run] = []
+
+    def find(self, kind: str, typed: str, chosen: bool) -> str:
+        match kind:
+            case "cohort":
+                return self._contents.cohort(typed)
+            case "subtype":
+                return self._runs[0].subtype or typed if self._cohort else typed
+            case "method":
+                return self._label(typed, chosen)
+            case "network":
+                return self._contents.named(InputKind.NETWORK, None, typed).name
+            case "gene":
+                return lookup.gene_named(self._contents, typed)
+            case "patient" if self._cohort:
+                return lookup.patient_named(self._contents, self._cohort, typed)
+            case "term":
+                return lookup.term_named(self._contents, typed)
+        return typed
+
+    @cached_property
+    def _runs(self) -> list[Run]:
+        if self._cohort:
+            return self._contents.runs_of(self._cohort, self._subtype)
+        return [run for run in self._contents.runs if run.subtype is None]
+
+    def _label(self, typed: str, chosen: bool) -> str:
+        """Where the default method has ranked nothing, the one that has will do."""
+        wanted = typed if chosen or any(run.label == typed for run in self._runs) else None
+        label = lookup.run_labelled(
+            self._runs, wanted or None, self._cohort or "The workspace"
+        ).label
+        self.stale += [run for run in self._runs if run.label == label and run.stale]
+        return label

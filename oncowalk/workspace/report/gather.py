@@ -1,0 +1,157 @@
+"""Put a report's content together, cohort by cohort."""
+
+import json
+from collections.abc import Sequence
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from oncowalk import __version__
+from oncowalk.model import Alterations, InputKind, Names, names, positions
+from oncowalk.queries.store.database import Database
+from oncowalk.queries.store.runs import Run, read_table
+from oncowalk.queries.store.staging import now
+from oncowalk.ranking import method_named
+from oncowalk.report.content import CohortReport, InputFile, Interactions, Report, StoredRanking
+from oncowalk.report.html import write_report
+from oncowalk.workspace import edits
+from oncowalk.workspace.benchmarks import BenchmarkFile
+from oncowalk.workspace.contents import Contents
+from oncowalk.workspace.load.accounts import content
+from oncowalk.workspace.lookup import run_labelled
+from oncowalk.workspace.naming import path_text
+from oncowalk.workspace.planning.extractor import Extractor
+from oncowalk.workspace.planning.provenance import alterations_of, pairs_of, seeds_of, sources_of
+from oncowalk.workspace.report.alterations import counted_calls
+from oncowalk.workspace.report.context import interactions, processes, recovery
+from oncowalk.workspace.requests import ReportRequest
+
+
+def write(database: Database, request: ReportRequest) -> Path:
+    write_report(edits.read(database, request.cohort, partial(_gather, request)), request.output)
+    return request.output
+
+
+def _gather(request: ReportRequest, contents: Contents) -> Report:
+    cohorts = dict.fromkeys(map(contents.cohort, request.cohort))
+    stored = [contents.runs_of(cohort, request.subtype) for cohort in cohorts]
+    method = request.method or _common_label(stored)
+    ordered = [_led_by(method, runs) for runs in stored]
+    reports = list(map(_Gatherer(contents, request).cohort, ordered))
+    benchmark = path_text(request.benchmark.name) if request.benchmark else None
+    return Report(reports, request.top, benchmark, now(), __version__)
+
+
+def _common_label(stored: Sequence[Sequence[Run]]) -> str | None:
+    """A ranking that every cohort has, so that a comparison sets like beside like."""
+    shared = set.intersection(*({run.label for run in runs} for runs in stored))
+    return next((run.label for run in stored[0] if run.label in shared), None)
+
+
+def _led_by(method: str | None, runs: list[Run]) -> list[Run]:
+    lead = run_labelled(runs, method, runs[0].cohort)
+    return [lead, *(run for run in runs if run is not lead)]
+
+
+class _Gatherer:
+    """Reads what the cohorts share once."""
+
+    def __init__(self, contents: Contents, request: ReportRequest) -> None:
+        self.database = contents.database
+        self.contents = contents
+        self.request = request
+        self.shared = cache(contents.value)
+        self.network = cache(lambda *sources: contents.network(sources))
+        catalog = contents.catalog
+        self.gene_names = pd.Series(catalog.name, catalog.genes) if catalog else pd.Series()
+
+    def cohort(self, runs: Sequence[Run]) -> CohortReport:
+        lead, connection = runs[0], self.contents.connection
+        self.database.progress(f"Reporting on {lead.cohort}", 0, 0)
+        tables = {run.label: read_table(connection, run) for run in runs}
+        genes = tables[lead.label]
+        ranked = names(genes["gene"])
+        top = ranked[: self.request.top]
+        seeds = seeds_of(self.contents, lead)
+        genes = genes.assign(
+            name=self.gene_names.reindex(ranked, fill_value="").to_numpy(),
+            seed=genes["gene"].isin(seeds),
+        ).drop(columns=["altered_patients", "rare"] if lead.stale else [], errors="ignore")
+        if calls := self._calls(lead):
+            genes["altered_patients"] = calls.patients_with(ranked)
+        benchmark = None
+        if self.request.benchmark is not None:
+            listed = BenchmarkFile(self.request.benchmark, self.request.cancer_type).genes(
+                lead.cohort, self.contents
+            )
+            genes["listed"] = genes["gene"].isin(listed)
+            every_seed = self.contents.seeds(
+                lead.cohort, self.contents.of(InputKind.SEEDS, lead.cohort)
+            )
+            benchmark = recovery(tables, listed, every_seed, len(top))
+        ontology = next(map(self.shared, sources_of(self.contents, lead, InputKind.GO)), None)
+        return CohortReport(
+            name=lead.cohort + (f" ({lead.subtype})" if lead.subtype else ""),
+            rankings=[_described(run) for run in runs],
+            genes=genes,
+            ranks=pd.DataFrame({label: _ranks(table, ranked) for label, table in tables.items()}),
+            tops={k: table["gene"].head(self.request.top).tolist() for k, table in tables.items()},
+            seeds=len(seeds),
+            inputs=self._inputs(runs),
+            calls=counted_calls(calls, ranked, top) if calls else None,
+            interactions=self._interactions(lead, top, seeds),
+            processes=processes(ontology, top, ranked) if ontology else None,
+            benchmark=benchmark,
+        )
+
+    def _calls(self, run: Run) -> Alterations | None:
+        files = alterations_of(Extractor(self.contents), run)
+        return Alterations.joined(files) if files else None
+
+    def _interactions(self, run: Run, top: Names, seeds: Names) -> Interactions | None:
+        if not (networks := sources_of(self.contents, run, InputKind.NETWORK)):
+            return None
+        cut = None if run.stale or run.subtype else pairs_of(self.contents, run)
+        pairs = self.contents.coexpression(cut) if cut else None
+        titles = [source.name for source in networks]
+        return interactions(titles, self.network(*networks), pairs, top, seeds)
+
+    def _inputs(self, runs: Sequence[Run]) -> list[InputFile]:
+        shown = (
+            InputKind.CATALOG,
+            InputKind.NETWORK,
+            InputKind.GO,
+            InputKind.ALTERATIONS,
+            InputKind.SEEDS,
+        )
+        used = {source.id for need in shown for source in sources_of(self.contents, runs[0], need)}
+        used |= {source for run in runs for source in run.source_ids}
+        used |= {i for s in self.contents.sources if s.id in used for i in s.derived_from}
+        return [
+            InputFile(s.title, s.file or "", content(s), s.sha256 or "")
+            for s in self.contents.sources
+            if s.id in used
+        ]
+
+
+def _ranks(table: pd.DataFrame, genes: Names) -> pd.arrays.IntegerArray:
+    place = positions(genes, names(table["gene"]))
+    return pd.arrays.IntegerArray(np.append(table["rank"], 0)[place], place < 0)
+
+
+def _described(run: Run) -> StoredRanking:
+    method = method_named(run.method)
+    return StoredRanking(
+        label=run.label,
+        summary=method.summary,
+        citation=method.citation,
+        options=json.loads(run.options),
+        inputs=run.inputs,
+        notes=run.notes,
+        created=run.created,
+        version=run.version,
+        genes=run.genes,
+        stale=run.stale,
+    )

@@ -1,0 +1,1 @@
+"""``run``: study files."""
