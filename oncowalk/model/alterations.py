@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from oncowalk.model.arrays import Flags, Index, Names, names, positions, vocabulary
 from oncowalk.model.samples import Samples
+from oncowalk.model.variants import Variants
 
 Assay = Literal["variants", "copy-number", "matrix", "mixed"]
 
@@ -99,6 +100,10 @@ class Alterations:
         Distinct protein changes, such as "p.V600E"; "" stands for none.
     panel
         Which of ``genes`` a targeted panel covers; None for the whole exome.
+    variants
+        Each call's position, alleles and reads; None if the file gives none of them.
+    flags
+        Each call's ``CallFlag`` bits; None until quality control has seen the whole cohort.
 
     Examples
     --------
@@ -117,6 +122,8 @@ class Alterations:
     change: Index
     changes: Names
     panel: Flags | None = None
+    variants: Variants | None = None
+    flags: NDArray[np.uint8] | None = None
 
     def __len__(self) -> int:
         return len(self.gene)
@@ -165,6 +172,7 @@ class Alterations:
         ids, sample = vocabulary(np.concatenate([part.samples.id for part in parts]))
         patients = np.empty(len(ids), dtype=object)
         patients[sample] = np.concatenate([part.samples.patient for part in parts])
+        detailed = any(part.variants for part in parts)
         return cls(
             "mixed",
             genes,
@@ -175,7 +183,23 @@ class Alterations:
             column("residue"),
             shifted("change", "changes").astype(np.int32),
             column("changes"),
+            variants=Variants.joined([part.details for part in parts]) if detailed else None,
+            flags=None if any(part.flags is None for part in parts) else column("flags"),
         )
+
+    @property
+    def details(self) -> Variants:
+        """``variants``, all unknown where there are none."""
+        return self.variants or Variants.unknown(len(self))
+
+    @property
+    def discounted(self) -> Flags:
+        """Which calls quality control took for artefacts."""
+        return np.zeros(len(self), dtype=bool) if self.flags is None else self.flags > 0
+
+    def counted(self) -> "Alterations":
+        """Without the calls that are ``discounted``."""
+        return self.of_calls(~self.discounted)
 
     @property
     def altering(self) -> Flags:
@@ -212,7 +236,12 @@ class Alterations:
         if kept.all():
             return self
         columns = ("gene", "sample", "kind", "residue", "change")
-        return replace(self, **{name: getattr(self, name)[kept] for name in columns})
+        return replace(
+            self,
+            **{name: getattr(self, name)[kept] for name in columns},
+            variants=self.variants and self.variants.take(kept),
+            flags=None if self.flags is None else self.flags[kept],
+        )
 
     def of_samples(self, kept: Flags) -> "Alterations":
         """Only the samples that ``kept`` marks, with their calls."""
