@@ -1,12 +1,13 @@
 """What a method declares about itself, and the one runner that serves them all."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, TypeVar
 
 from oncowalk.errors import MissingDataError
 from oncowalk.model import InputKind, Inputs, Names, Ranking, positions
 from oncowalk.ranking.options import Options
+from oncowalk.ranking.quality import THRESHOLDS, checked
 
 O = TypeVar("O", bound=Options)  # noqa: E741
 Subgraph = Literal["differential", "whole"]
@@ -30,6 +31,8 @@ class Method(Generic[O]):
     subgraph: Subgraph = "whole"
     datasets: Literal["one", "all"] = "one"
     """How many of a cohort's expression data sets it takes."""
+    reads_flags: bool = False
+    """Whether it is given the discounted calls too, with their flags."""
 
     def needed(self, options: O) -> frozenset[InputKind]:
         """What must be loaded for a run with these options."""
@@ -56,11 +59,22 @@ class Method(Generic[O]):
         """One ranking for each set of seeds, which take the place of ``inputs.seeds``."""
         seeded = {InputKind.SEEDS} if all(len(seeds) for seeds in seed_sets) else set()
         self.require(options, (inputs.present - {InputKind.SEEDS}) | seeded)
-        for ranking in self.score(inputs, options, seed_sets):
+        facts, warnings = {}, tuple[str, ...]()
+        if InputKind.ALTERATIONS in self.needed(options) | self.uses:
+            inputs, warnings = checked(
+                inputs, count_all=options.count_all, keep_discounted=self.reads_flags
+            )
+            if any(file.assay in ("variants", "mixed") for file in inputs.alterations):
+                facts["quality_thresholds"] = THRESHOLDS.model_dump_json()
+        for scored in self.score(inputs, options, seed_sets):
+            ranking = replace(
+                scored, facts={**scored.facts, **facts}, notes=(*warnings, *scored.notes)
+            )
             if options.altered_only:
-                yield ranking.of_genes(positions(ranking.genes, inputs.calls.altered_genes) >= 0)
-            else:
-                yield ranking
+                ranking = ranking.of_genes(
+                    positions(ranking.genes, inputs.calls.altered_genes) >= 0
+                )
+            yield ranking
 
     def rank(self, inputs: Inputs, options: O) -> Ranking:
         """The ranking from ``inputs.seeds``."""

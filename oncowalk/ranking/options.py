@@ -37,7 +37,7 @@ class Options(BaseModel):
     >>> class WalkOptions(Options):
     ...     max_steps: int = option(100, "give up after this many steps", low=1)
     >>> WalkOptions.parse({"max-steps": "20"}).as_dict()
-    {'altered_only': False, 'max_steps': 20}
+    {'altered_only': False, 'count_all': False, 'max_steps': 20}
     >>> WalkOptions.parse({"max_steps": 0})
     Traceback (most recent call last):
     oncowalk.errors.InputError: Option max_steps takes a whole number from 1, not '0'.
@@ -46,6 +46,7 @@ class Options(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     altered_only: bool = option(False, "rank only the genes altered in the cohort")
+    count_all: bool = option(False, "count the calls that quality control takes for artefacts")
 
     @classmethod
     def declared(cls) -> dict[str, FieldInfo]:

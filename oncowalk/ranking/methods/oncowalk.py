@@ -171,6 +171,7 @@ METHOD = Method(
             InputKind.COEXPRESSION,
         }
     ),
+    reads_flags=True,
 )
 
 

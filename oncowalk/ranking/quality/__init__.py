@@ -1,1 +1,115 @@
 """Quality control of a cohort's calls, by the cohort's own evidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from oncowalk.model import Alterations, Inputs, Names, names
+from oncowalk.ranking.quality.findings import Finding
+from oncowalk.ranking.quality.thresholds import THRESHOLDS, Thresholds
+from oncowalk.ranking.quality.tumors import tumor_table
+
+__all__ = ["THRESHOLDS", "Finding", "Quality", "Thresholds", "check_cohort", "checked"]
+
+
+@dataclass(frozen=True)
+class Quality:
+    """What quality control made of a cohort. ``tumors`` and ``findings`` are made on first use.
+
+    Parameters
+    ----------
+    files
+        The same calls, with patients and panels as inferred and ``flags`` set. A file that holds
+        several assays comes back as one for each.
+    sites
+        The suspect sites.
+    batches
+        The ids of the tumours in each batch that shares artefacts.
+    changes
+        What was inferred or discounted. Every serious finding is among these.
+    """
+
+    files: tuple[Alterations, ...]
+    sites: pd.DataFrame
+    batches: Sequence[Names]
+    changes: tuple[Finding, ...]
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The serious findings, at no cost."""
+        return tuple(finding.text for finding in self.changes if finding.serious)
+
+    @cached_property
+    def tumors(self) -> pd.DataFrame:
+        """A row for each tumour; docs/quality.md has the columns."""
+        batched = names(id for batch in self.batches for id in batch)
+        return tumor_table(self.files, {"batch": batched})
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        """Plain sentences on the cohort, the serious ones first."""
+        return tuple(sorted(self.changes, key=lambda finding: not finding.serious))
+
+
+def check_cohort(files: Sequence[Alterations]) -> Quality:
+    """Find a cohort's related samples, panels and artefacts, from nothing but its calls.
+
+    Parameters
+    ----------
+    files
+        All the cohort's files of calls, in any order.
+
+    Examples
+    --------
+    >>> quality = check_cohort([Alterations.from_pairs([("TP53", "s1"), ("KRAS", "s2")])])
+    >>> quality.tumors["sample"].tolist(), quality.files[0].flags.tolist()
+    (['s1', 's2'], [0, 0])
+    """
+    changes: list[Finding] = []
+    flags, sites, batches = [_unflagged(file).flags for file in files], pd.DataFrame(), ()
+    flagged = tuple(replace(file, flags=own) for file, own in zip(files, flags, strict=True))
+    return Quality(flagged, sites, batches, tuple(changes))
+
+
+def checked(
+    inputs: Inputs, *, count_all: bool = False, keep_discounted: bool = False
+) -> tuple[Inputs, tuple[str, ...]]:
+    """Inputs as a method or an analysis should see them, and the serious findings.
+
+    Calls that all have their ``flags`` are not checked again, and then there are no findings:
+    whoever checked them has the ``Quality.warnings``.
+
+    Parameters
+    ----------
+    inputs
+        One cohort's data.
+    count_all
+        Clear the flags, so that no call is discounted. Patients and panels stay as inferred.
+    keep_discounted
+        Leave the discounted calls in, for a caller that reads their flags.
+
+    Examples
+    --------
+    >>> calls = Alterations.from_pairs([("TP53", "s1"), ("TTN", "s1")])
+    >>> flagged = Inputs(alterations=(replace(calls, flags=np.uint8([0, 1])),))
+    >>> [len(checked(flagged, count_all=every)[0].calls) for every in (False, True)]
+    [1, 2]
+    """
+    files, warnings = inputs.alterations, tuple[str, ...]()
+    if any(file.flags is None for file in files):
+        quality = check_cohort(files)
+        files, warnings = quality.files, quality.warnings
+    if count_all:
+        if any(file.discounted.any() for file in files):
+            warnings += ("With count_all, the calls taken for artefacts count all the same.",)
+        files = tuple(map(_unflagged, files))
+    elif not keep_discounted:
+        files = tuple(file.counted() for file in files)
+    return replace(inputs, alterations=files), warnings
+
+
+def _unflagged(file: Alterations) -> Alterations:
+    return replace(file, flags=np.zeros(len(file), dtype=np.uint8))
