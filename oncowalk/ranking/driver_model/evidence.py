@@ -102,16 +102,6 @@ class Evidence:
         """The chance that a gene is selected in this cohort, if it is a driver at all."""
         return np.maximum(1 - self.hyper.unselected_share * np.exp(-self.log_bf), 0)
 
-    def roles(self) -> Names:
-        """Suppressor where truncations are selected, else oncogene where residues recur."""
-        role = np.full(len(self.assayed), "", dtype=object)
-        convincing = self.log_bf > self.hyper.role_log_bf
-        role[convincing & (self.parts.get("hotspot_part", 0) > self.hyper.oncogene_log_bf)] = (
-            "oncogene"
-        )
-        role[convincing & (self.loss_of_function > self.hyper.suppressor_log_bf)] = "suppressor"
-        return role
-
     def _listed(self, screen: Screen, genome: Genome) -> Flags:
         """The genes that a screen is known to have assayed, with or without a call."""
         if screen.panel is not None:

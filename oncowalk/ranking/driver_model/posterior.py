@@ -9,6 +9,7 @@ from scipy.special import logit
 from oncowalk.model import Flags, Floats, Names
 from oncowalk.ranking.driver_model.empirical_bayes import Hyperprior, fit_weights
 from oncowalk.ranking.driver_model.evidence import Evidence
+from oncowalk.ranking.driver_model.roles import roles
 from oncowalk.ranking.numerics.fdr import false_discovery_rates
 
 
@@ -31,7 +32,8 @@ class Posterior:
     def of(cls, evidence: Evidence, measures: Mapping[str, Floats]) -> "Posterior":
         """Fit the weights of ``measures``, the prior's raw parts, and add the evidence."""
         hyper = evidence.hyper
-        assayed, log_bf, role = evidence.assayed, evidence.log_bf, evidence.roles()
+        assayed, log_bf = evidence.assayed, evidence.log_bf
+        role = np.full(len(assayed), "", dtype=object)
         length = np.clip(evidence.traits.likely_length(hyper), *hyper.length_limits)
         # Length makes a gene a larger target for variants, but not for a gain or a loss.
         length_part = (
@@ -69,9 +71,8 @@ class Posterior:
             parts["copy_number_part"], event, role = _segment_targets(evidence, log_odds, role)
             share = hyper.segment_share
             log_bf = log_bf + np.logaddexp(0, event + logit(share)) + np.log1p(-share)
-        return cls(
-            float(baseline), parts, weights, q_values(log_bf, assayed, evidence.unseen), role
-        )
+        q_value = q_values(log_bf, assayed, evidence.unseen)
+        return cls(float(baseline), parts, weights, q_value, roles(evidence, q_value, role))
 
 
 def _segment_targets(
