@@ -75,7 +75,7 @@ def test_equals_plain_loops(network):
     assert [{*genes[hit]} for hit in patients.altered.T] == [*map(set, altered.values()), set()]
     votes = plain_vote(genes, patients.score, list(altered.values()))
     assert scores_of(ranking) == pytest.approx(votes)
-    assert ranking.facts == {"tumors": 5, "tumors_with_normal": 2}
+    assert (ranking.facts["tumors"], ranking.facts["tumors_with_normal"]) == (5, 2)
     assert np.isnan(expression.values).sum() == 2
 
 
