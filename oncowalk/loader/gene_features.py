@@ -71,6 +71,8 @@ def read_features(path: Data) -> Loaded[GeneFeatures]:
     chromosome = columns.pop("chromosome", None)
     rows = table.read([label, chromosome], list(columns.values()), limit=limits.GENES)
     (gene, chromosomes), values, order = rows.text, rows.numbers, list(columns)
+    table.stream.check_keys("gene", gene.values)
+    table.stream.check_keys("column", [table.header[i] for i in columns.values()])
     if chromosome is not None:
         values = np.column_stack([values, chromosomes.each(_chromosome_number, np.float64)])
         order.append("chromosome")

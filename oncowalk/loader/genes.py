@@ -45,6 +45,7 @@ def read_catalog(path: Data) -> Loaded[GeneCatalog]:
     table.need("hgnc_id")
     wanted += [table.find(*spellings) for spellings in _CATALOG_COLUMNS.values()]
     symbol, status, *columns = table.read(wanted, limit=limits.GENES).text
+    table.stream.check_keys("gene", symbol.values)
     tally = Tally.of(table.stream, "HGNC table", "genes", len(symbol))
     tally.drop(symbol.among(NO_GENE), "without a symbol")
     tally.drop(status.where(lambda word: "withdrawn" in word.lower()), "withdrawn")

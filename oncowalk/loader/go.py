@@ -7,7 +7,7 @@ import numpy as np
 
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally, choice
-from oncowalk.loader.table.columns import NO_GENE, Column
+from oncowalk.loader.table.columns import HUMAN, NO_GENE, Column
 from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
@@ -69,6 +69,8 @@ def read_ontology(
     gene2go = format == "gene2go" or (not format and table.has("tax_id", "GeneID"))
     gene, qualifier, go_id, evidence, tally = _gene2go(table) if gene2go else _gaf(table)
     limits.GENES.check(len(gene.values), table.stream.origin)
+    obo.check_keys("GO id", terms.ids)
+    table.stream.check_keys("gene", gene.values)
     term = go_id.each(lambda id: terms.position.get(id.upper(), _UNKNOWN), np.int32)
     tally.drop(
         qualifier.where(lambda words: re.search(r"\bNOT(\b|_)", words.upper())), "marked NOT"
@@ -158,7 +160,7 @@ def _gaf(table: Table) -> tuple[Column, Column, Column, Column, Tally]:
 
 def _gene2go(table: Table) -> tuple[Column, Column, Column, Column, Tally]:
     wanted = [table.need(name) for name in ("tax_id", "GeneID", "Qualifier", "GO_ID", "Evidence")]
-    rows = table.read(wanted, required=5, only="9606")
+    rows = table.read(wanted, required=5, only=HUMAN)
     _, gene, qualifier, go_id, evidence = rows.text
     tally = Tally.of(table.stream, "OBO and gene2go", "annotations", len(gene))
     tally.count(rows.filtered, "of other species")

@@ -10,11 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from oncowalk.loader.table.columns import flags
-from oncowalk.model import Flags, GeneCatalog, Names, Naming, names
+from oncowalk.model import Flags, GeneCatalog, Naming, names
 
 _Lookup = dict[str, str]
 """From a name in capitals to its symbol, or to several joined by ", "."""
-_Verdict = tuple[str, str, str]
+_Resolution = tuple[str, str, str]
+"""A symbol, an outcome and a detail, as in `Naming`."""
 
 _OPEN_READING_FRAME = re.compile(r"\b(C(?:\d+|X|Y))ORF(?=\d)")
 _ENSEMBL = re.compile(r"(ENSG\d{11})(?:\.\d+(?:_\d+)?)?(?:_PAR_Y)?")
@@ -59,7 +60,21 @@ def mouse_symbols(distinct: pa.Array) -> Flags:
 
 
 class Resolver:
-    """Resolves names by approved symbol, then previous symbol, then alias, or else by id."""
+    """Resolves names by approved symbol, then previous symbol, then alias, or else by id.
+
+    Parameters
+    ----------
+    catalog : GeneCatalog or None
+        The HGNC table, from `read_catalog`. Without it, names only take HGNC's letter case.
+
+    Examples
+    --------
+    >>> from oncowalk.loader.genes import read_catalog
+    >>> hgnc = [("hgnc_id", "symbol", "prev_symbol"), ("HGNC:7133", "KMT2D", "MLL2")]
+    >>> naming = Resolver(read_catalog(hgnc).value).resolve(["mll2", "XYZ1"])
+    >>> naming.symbols.tolist(), naming.outcome.tolist()
+    (['KMT2D', 'XYZ1'], ['renamed', 'unknown'])
+    """
 
     def __init__(self, catalog: GeneCatalog | None) -> None:
         self._catalog = catalog
@@ -81,8 +96,21 @@ class Resolver:
                         lookup[name] += f", {gene}"
         return self._lookups.get(field, {})
 
-    def resolve(self, typed: Names) -> Naming:
-        """The result depends only on the catalog and on this one file's names."""
+    def resolve(self, typed: Iterable[str]) -> Naming:
+        """The approved symbol of each name, and how it was found.
+
+        Parameters
+        ----------
+        typed : iterable of str
+            All the gene names of one file. They are judged together: a bare number is an Entrez
+            id only if at least half the names are numbers.
+
+        Returns
+        -------
+        Naming
+            An ambiguous or unknown name stays as its own symbol.
+        """
+        typed = names(typed)
         capitals = [name.strip().upper() for name in typed.tolist()]
         symbols = names([self._approved.get(name, "") for name in capitals])
         outcome = np.full(len(typed), "approved", dtype=object)
@@ -93,11 +121,11 @@ class Resolver:
             strays = set(distinct[stray_numbers(pa.array(distinct, pa.string()))])
             joined = [name.partition("|")[0] for name in distinct if "|" in name]
             stems = Counter(joined if 2 * len(joined) > len(distinct) else ())
-            verdicts = [self._verdict(capitals[i], capitals[i] in strays, stems) for i in others]
-            symbols[others], outcome[others], detail[others] = zip(*verdicts, strict=True)
+            resolved = [self._resolution(capitals[i], capitals[i] in strays, stems) for i in others]
+            symbols[others], outcome[others], detail[others] = zip(*resolved, strict=True)
         return Naming(typed, symbols, outcome, detail)
 
-    def _verdict(self, name: str, stray: bool, stems: Counter[str]) -> _Verdict:
+    def _resolution(self, name: str, stray: bool, stems: Counter[str]) -> _Resolution:
         own = name
         if "|" in name:
             own = self._own_name(name, stems)
@@ -127,7 +155,7 @@ class Resolver:
             return id or symbol
         return symbol if stems[symbol] == 1 else name
 
-    def _by_symbol(self, candidates: list[str]) -> _Verdict | None:
+    def _by_symbol(self, candidates: list[str]) -> _Resolution | None:
         for field, outcome, detail in (
             ("genes", "approved", ""),
             ("previous", "renamed", "previous symbol"),
@@ -138,7 +166,7 @@ class Resolver:
                 return ", ".join(found), outcome, detail
         return None
 
-    def _by_id(self, candidates: Iterable[str]) -> _Verdict | None:
+    def _by_id(self, candidates: Iterable[str]) -> _Resolution | None:
         for name in candidates:
             if found := _ENSEMBL.fullmatch(name):
                 field, id, detail = "ensembl_id", found[1], "Ensembl id"
@@ -154,7 +182,7 @@ class Resolver:
                 return symbol, "identifier", detail
         return None
 
-    def _by_date(self, name: str) -> _Verdict | None:
+    def _by_date(self, name: str) -> _Resolution | None:
         """The genes whose symbols a spreadsheet turns into this date."""
         found = _DATE.fullmatch(name)
         if not found:
@@ -167,5 +195,5 @@ class Resolver:
             dates = [(int(found["a"]), int(found["b"])), (int(found["b"]), int(found["a"]))]
         months = [(_MONTHS[month - 1], day) for month, day in dates if 1 <= month <= 12]
         symbols = [f"{s}{day}" for m, day in months for s in (m, *_LONGER_STEMS.get(m, ()))]
-        verdict = self._by_symbol(symbols)
-        return verdict and (verdict[0], "renamed", "a symbol turned into a date")
+        resolution = self._by_symbol(symbols)
+        return resolution and (resolution[0], "renamed", "a symbol turned into a date")

@@ -55,7 +55,19 @@ class Identity:
 
 
 def identify(name: str) -> Identity:
-    """A barcode is cut to its sample. Any other name stays, and in capitals is its patient's."""
+    """The sample and the patient that a name stands for.
+
+    Parameters
+    ----------
+    name : str
+        A TCGA or TARGET barcode, which is cut to its sample; an MSK id; or any other name, which
+        in capitals also names its patient.
+
+    Examples
+    --------
+    >>> identify("tcga.a1.a0sd.11a")
+    Identity(id='TCGA-A1-A0SD-11', patient='TCGA-A1-A0SD', type=11)
+    """
     capitals = name.upper()
     if found := _BARCODE.fullmatch(capitals):
         patient, code = re.sub("[._ ]", "-", found["patient"]), found["type"]
@@ -72,6 +84,7 @@ def is_barcode(name: str) -> bool:
 
 def identify_all(typed: Names, stream: Stream) -> Samples:
     limits.SAMPLES.check(len(typed), stream.origin)
+    stream.check_keys("sample", typed)
     if garbled := [name for name in typed if "\ufffd" in name]:
         raise stream.error(f"is not UTF-8 (see {listed(garbled, 1)}). Save it as UTF-8.")
     found = [identify(name) for name in typed]
@@ -115,6 +128,7 @@ def with_sheet(samples: Samples, path: Data) -> tuple[Samples, Flags]:
     column = table.find(*SAMPLE_COLUMNS, "id")
     wanted = [table.columns[0] if column is None else column, table.need(*_TISSUE_COLUMNS)]
     sample, tissue, patient = table.read([*wanted, table.find(*PATIENT_COLUMNS)]).text
+    table.stream.check_keys("patient", patient.values)
     entries: dict[str, tuple[bool, str]] = {}
     for name, word, person in zip(sample.cells, tissue.cells, patient.cells, strict=True):
         normal = says_normal(word) or word.lower() in ("n", "control", "ctrl")

@@ -47,6 +47,8 @@ def read_subtypes(path: Data, *, column: str | None = None) -> Loaded[Subtypes]:
     who = table.columns[0] if found is None else found
     what = table.need(column) if column else _subtype_column(table, who)
     name, subtype = table.read([who, what], limit=limits.SAMPLES).text
+    table.stream.check_keys("patient", name.values)
+    table.stream.check_keys("subtype", subtype.values)
     tally = Tally.of(table.stream, "clinical table", "patients", len(name))
     tally.drop(name.among([""]), "without a patient")
     tally.drop(name.where(lambda cell: identify(cell).normal), "normal samples")

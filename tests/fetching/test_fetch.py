@@ -2,7 +2,9 @@
 
 import gzip
 import hashlib
+import os
 import re
+import sys
 import tomllib
 from pathlib import Path
 
@@ -256,3 +258,15 @@ def test_the_manuals_study_is_valid(tmp_path):
     example = re.search(r"(?s)```toml\n(.*?)```", manual)[1]
     study = study_with_empty_files(tmp_path / "study.toml", example)
     assert (len(study.loads), [entry.label for entry in study.ranks]) == (10, [None, "irw-whole"])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' names are always Unicode")
+def test_folders_with_latin_1_names(mirror, fetch, monkeypatch):
+    folder = Path(os.fsdecode(b"donn\xe9es")).absolute()
+    monkeypatch.setenv("ONCOWALK_CACHE", str(folder / "cache"))
+    ontology = mirror.files.pop(ONTOLOGY)
+    with pytest.raises(DownloadError, match=r"missing\.tsv"):
+        fetch("reference", to=folder)
+    assert b"donn\xe9es" in (folder / "cache/data/missing.tsv").read_bytes()
+    mirror.files[ONTOLOGY] = ontology
+    assert all(path.is_file() for path in fetch("reference", to=folder).files)

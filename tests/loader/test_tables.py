@@ -6,6 +6,8 @@ import datetime
 import gzip
 import io
 import lzma
+import os
+import sys
 import zipfile
 from contextlib import suppress
 
@@ -227,3 +229,35 @@ def test_any_text_is_read_or_refused_but_never_crashes(tmp_path, rows, separator
     for read in READERS:
         with suppress(InputError):
             assert read(path).account.kept > 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems' names are always Unicode")
+@pytest.mark.parametrize("name", ["a.tsv.gz", "a.parquet", "a.xlsx"])
+def test_a_folder_with_a_latin_1_name(tmp_path, name):
+    frame = pd.DataFrame({"source": ["TP53"], "target": ["MDM2"]})
+    save = {"a.tsv.gz": frame.to_csv, "a.parquet": frame.to_parquet, "a.xlsx": frame.to_excel}
+    save[name](tmp_path / name)
+    folder = tmp_path / os.fsdecode(b"donn\xe9es")
+    folder.mkdir()
+    assert edges(read_network((tmp_path / name).rename(folder / name)).value) == {("TP53", "MDM2")}
+
+
+@pytest.mark.parametrize("encoding", ["PLAIN", "DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_parquet_text_in_any_encoding(tmp_path, encoding):
+    frame = pd.DataFrame({"gene": ["TP53", None, "MYC"]})
+    frame.to_parquet(tmp_path / "a", use_dictionary=False, column_encoding=encoding)
+    assert read_gene_list(tmp_path / "a").value.genes.tolist() == ["TP53", "MYC"]
+
+
+def test_of_several_sheets_the_largest_is_read(tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx", engine="xlsxwriter") as book:
+        pd.DataFrame({"about": []}).to_excel(book, sheet_name="About", index=False)
+        pd.DataFrame({"gene": ["TP53"]}).to_excel(book, sheet_name="Gènes", index=False)
+    loaded = read_gene_list(tmp_path / "a.xlsx")
+    assert loaded.value.genes.tolist() == ["TP53"]
+    assert loaded.account.notes == ("Of 2 sheets, the largest was read: 'Gènes'.",)
+
+
+def test_a_damaged_workbook_gets_its_cause(tmp_path):
+    with pytest.raises(InputError, match="not a readable workbook"):
+        read_network(write(tmp_path, b"\xd0\xcf\x11\xe0" + bytes(600)))

@@ -101,6 +101,7 @@ def read_alterations(
         calls = _variants(table, pass_only) if variants else _matrix(Matrix.of_table(table), format)
     tally = calls.tally
     limits.GENES.check(len(calls.gene.values), stream.origin)
+    stream.check_keys("gene", calls.gene.values)
     tally.drop(calls.gene.among(_NO_GENE), "without a gene")
     tumors, sample = _tumors(calls, samples, primary_only)
     kept, change = tally.kept, calls.change.take(tally.kept)
@@ -166,7 +167,7 @@ def _variants(table: Table, pass_only: bool) -> _Calls:
 
 
 def _checked(matrix: Matrix, shallow: list[int]) -> Iterator[Cells]:
-    """The matrix's calls. Shallow ones, nearly half of a genome's, are only counted."""
+    """The matrix's calls. Shallow copy-number calls (±1) are many, and only counted."""
     for cells in matrix.sparse():
         size = np.abs(cells.value)
         if (wrong := (size != 1) & (size != 2)).any():
@@ -270,7 +271,7 @@ def _leading_numbers(text: pa.Array) -> Index:
 
 
 def _on_panel(value: Alterations, panel: Names, tally: Tally) -> Alterations:
-    """Calls outside the panel are left for ``renamed``, which knows the genes' other names."""
+    """Mark the panel's genes. ``renamed`` drops the other calls, once aliases are resolved."""
     called, covered = shared(Column.of(value.genes).at(value.gene), Column.of(panel))
     marked = np.zeros(len(called.values), dtype=bool)
     marked[covered.code] = True

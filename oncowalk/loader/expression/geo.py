@@ -94,6 +94,7 @@ def described(samples: Samples, table: Table) -> Samples:
             break
     own = zip(samples.id, samples.patient, strict=True)
     people = names(identify(patients.get(id) or patient).patient for id, patient in own)
+    table.stream.check_keys("patient", people)
     return Samples(samples.id, people, normal)
 
 
@@ -112,7 +113,9 @@ def genes_of_probes(probes: Names, path: Data) -> Names:
     probe, gene = table.read([table.columns[0], column], limit=limits.ROWS).text
     if column == assigned:  # "accession // symbol // title /// accession // symbol // ..."
         gene = gene.mapped(lambda cell: "///".join(re.findall(r"(?:^|///)[^/]+//([^/]+)", cell)))
-    known = dict(zip((id.upper() for id in probe.cells), gene.mapped(one_gene).cells, strict=True))
+    gene = gene.mapped(one_gene)
+    table.stream.check_keys("gene", gene.values)
+    known = dict(zip((id.upper() for id in probe.cells), gene.cells, strict=True))
     found = [known.get(id.upper()) for id in probes]
     if 2 * found.count(None) > len(found):
         raise table.stream.error(

@@ -136,6 +136,7 @@ def _read(stream: Stream, platform: Data | None, format: str | None) -> _File:
             f"The rows are probes such as {rows[0]!r}, which match no gene."
             " Give the array's table with --platform."
         )
+    stream.check_keys("gene", rows)
     by_probe = platform is not None or format == "soft"
     reason = "of probes without one gene" if by_probe else "without a gene"
     tally.drop(Column.of(rows).among(NO_GENE), reason)

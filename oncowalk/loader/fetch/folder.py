@@ -2,29 +2,28 @@
 
 import hashlib
 import shutil
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, count
 from pathlib import Path
-from tempfile import TemporaryDirectory
-
-from pooch import file_hash
 
 from oncowalk.errors import InputError
 from oncowalk.loader.fetch import recipes
 from oncowalk.loader.fetch.cache import Cache, Remote
 from oncowalk.loader.fetch.geo import geo
 from oncowalk.loader.fetch.recipes import Recipe
+from oncowalk.loader.table.origin import origin_of
 from oncowalk.model import Progress
+from oncowalk.system import atomic_write
 
 STUDY = "study.toml"
-_SEAL = "# While this checksum matches the text above, `oncowalk fetch` may rewrite the file: {}\n"
+_CHECKSUM = (
+    "# While this checksum matches the text above, `oncowalk fetch` may rewrite the file: {}\n"
+)
 
 
 @dataclass(frozen=True)
 class Fetched:
-    """It stands for its study file wherever a path is taken."""
+    """A fetched study file and its data files. As a path, it is the study file."""
 
     study: Path
     files: list[Path]
@@ -49,7 +48,7 @@ def fetch(
     refresh: bool,
     progress: Progress,
 ) -> Fetched:
-    """Nothing goes into the folder until every file has arrived."""
+    """Download a data set and write its study file; the folder stays as it is until all is in."""
     if folder is not None and folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; give --to a folder.")
     cache = Cache(progress, refresh)
@@ -59,10 +58,13 @@ def fetch(
     wanted = [r for r in remotes if cache.renews(r) or not _is_there(r, folder / r.name)]
     cached = [cache.get(remote, wanted) for remote in wanted]
     for remote, source in zip(wanted, cached, strict=True):
-        _put(folder / remote.name, partial(shutil.copyfile, source))
+        (folder / remote.name).parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(folder / remote.name) as draft:
+            shutil.copyfile(source, draft)
     text = _study_text(recipe, remotes, folder)
     study = _study_path(folder, recipe)
-    _put(study, lambda draft: draft.write_bytes(_sealed(text.encode())))
+    with atomic_write(study) as draft:
+        draft.write_bytes(_with_checksum(text.encode()))
     return Fetched(study, [folder / remote.name for remote in remotes])
 
 
@@ -88,24 +90,18 @@ def _is_there(remote: Remote, path: Path) -> bool:
     return path.exists()
 
 
-def _put(path: Path, write: Callable[[Path], object]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent) as scratch:
-        write(Path(scratch, path.name))
-        Path(scratch, path.name).replace(path)
-
-
 def _study_text(recipe: Recipe, remotes: list[Remote], folder: Path) -> str:
     origins = "".join(
         f"# {remote.name}\n#   {remote.url}\n"
-        f"#   {'pinned' if remote.sha256 else 'as found'}: {file_hash(str(folder / remote.name))}\n"
+        f"#   {'pinned' if remote.sha256 else 'as found'}: "
+        f"{origin_of(folder / remote.name).sha256}\n"
         for remote in remotes
     )
     return recipes.section("study", title=recipe.title, tables=recipe.tables, origins=origins)
 
 
-def _sealed(text: bytes) -> bytes:
-    return text + _SEAL.format(hashlib.sha256(text).hexdigest()[:12]).encode()
+def _with_checksum(text: bytes) -> bytes:
+    return text + _CHECKSUM.format(hashlib.sha256(text).hexdigest()[:12]).encode()
 
 
 def _study_path(folder: Path, recipe: Recipe) -> Path:
@@ -115,7 +111,7 @@ def _study_path(folder: Path, recipe: Recipe) -> Path:
         if not path.is_file():
             return not path.exists()
         lines = path.read_bytes().splitlines(keepends=True)
-        untouched = _sealed(b"".join(lines[:-1])) == b"".join(lines)
+        untouched = _with_checksum(b"".join(lines[:-1])) == b"".join(lines)
         return untouched and lines[0] == f"# {recipe.title}.\n".encode()
 
     names = chain([STUDY, f"{recipe.name}.toml"], (f"{recipe.name}-{n}.toml" for n in count(2)))

@@ -49,13 +49,18 @@ def kept_edges(edges: Edges) -> tuple[Column, Index, Index]:
     if not kept.all():
         source, target = source[kept], target[kept]
     ends = Column(genes, np.concatenate([source, target])).compact()
+    edges.tally.stream.check_keys("gene", ends.values)
     return ends, ends.code[: len(source)], ends.code[len(source) :]
 
 
 def sorted_pairs(
     genes: Column, source: Index, target: Index, directed: bool
 ) -> NDArray[np.integer]:
-    """A number for each edge, whatever its letter case; odd if it runs against the alphabet."""
+    """A sorted key for each edge, to find repeats and directions that follow the alphabet.
+
+    With the genes ranked, ignoring case, it is ``2 * (lower * genes + higher)``, plus 1 for a
+    directed edge from the higher to the lower.
+    """
     count = len(genes.distinct)
     capitals = pc.ascii_upper(genes.distinct)
     if directed:

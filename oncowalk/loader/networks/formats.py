@@ -13,11 +13,19 @@ from oncowalk.loader.samples import is_barcode
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
 from oncowalk.loader.table.body import CODED, RaggedRow
-from oncowalk.loader.table.columns import NO_GENE, Column, are_numbers, is_number, listed, shared
+from oncowalk.loader.table.columns import (
+    HUMAN,
+    NO_GENE,
+    Column,
+    are_numbers,
+    is_number,
+    listed,
+    shared,
+)
 from oncowalk.loader.table.matrices import Cells, Matrix
 from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
-from oncowalk.loader.table.tables import Table
+from oncowalk.loader.table.tables import Growth, Table
 from oncowalk.model import Floats
 
 _ENDS = (
@@ -90,7 +98,7 @@ def _spelling(name: str) -> str:
 
 
 def headed(table: Table) -> Table:
-    """The table with or without a header, as its first row suggests."""
+    """The table with its first row as a header, or as an edge, whichever that row looks like."""
     first, *body = table.layout.rows
     if table.has_header or table.has("tf", "target"):
         return table
@@ -164,6 +172,7 @@ def _string(table: Table, info: Data | None) -> Edges:
         proteins.need("preferred_name"),
     ]
     ids, symbols = proteins.read(wanted).text
+    proteins.stream.check_keys("gene", symbols.values)
     symbol = dict(zip(ids.cells, symbols.cells, strict=True))
     pair = [table.need("protein1"), table.need("protein2")]
     rows = table.read(pair, [table.need("combined_score")], required=2, limit=limits.EDGES)
@@ -188,7 +197,7 @@ def _biogrid(table: Table, info: Data | None) -> Edges:
     source, target, *species = table.read(wanted, required=4, limit=limits.EDGES).text
     tally = Tally.of(table.stream, "BioGRID", "edges", len(source))
     for column in species:
-        tally.drop(~column.among(["9606"]), _OTHER_SPECIES)
+        tally.drop(~column.among(HUMAN), _OTHER_SPECIES)
     return Edges(*shared(source, target), None, tally, symmetric=True)
 
 
@@ -234,7 +243,7 @@ def _sif(table: Table, info: Data | None) -> Edges:
             return Edges(
                 *shared(source, target), None, Tally.of(stream, "SIF", "edges", len(source))
             )
-    sources, targets, count = [], [], 0
+    sources, targets, growth = [], [], Growth(stream, limits.EDGES)
     for block in table.body.raw_blocks():
         text = block.decode(errors="replace").replace('"', "").replace("\r", "\n")
         text = text.replace("\t", " ") if separator == " " else text
@@ -254,8 +263,8 @@ def _sif(table: Table, info: Data | None) -> Edges:
         is_target = np.arange(len(line)) - start > 1
         sources.append(cells.take(start[is_target]))
         targets.append(cells.filter(is_target))
-        count += len(targets[-1])
-        limits.EDGES.check(count, stream.origin)
+        growth.add(len(targets[-1]), [cells])
+    count = sum(map(len, targets))
     both = Column.from_arrow(pa.chunked_array(sources + targets, CODED).combine_chunks())
     source, target = both.at(slice(count)), both.at(slice(count, None))
     return Edges(source, target, None, Tally.of(stream, "SIF", "edges", count))

@@ -70,14 +70,14 @@ def read_gene_list(
     ['TP53', 'KRAS']
     """
     entries = _entries(Stream(path), column, cancer_type, gene_set, min_score, format)
-    account = _settled(entries).account()
+    account = _distinct_genes(entries).account()
     return Loaded(GeneList(entries.gene.cells[entries.tally.kept]), account)
 
 
 def read_gene_status(path: Data) -> Loaded[GeneStatus]:
     """Read a list whole, with each gene's standing in it; "listed" where it gives none."""
     entries = _entries(Stream(path), None, None, None, None, None)
-    tally = _settled(entries)
+    tally = _distinct_genes(entries)
     genes = entries.gene.cells[tally.kept]
     status = np.full(len(genes), "listed", dtype=object)
     if entries.status is not None:
@@ -122,9 +122,10 @@ def _entries(
     return entries
 
 
-def _settled(entries: Entries) -> Tally:
+def _distinct_genes(entries: Entries) -> Tally:
     gene, tally = entries.gene, entries.tally
     limits.GENES.check(len(gene.values), tally.stream.origin)
+    tally.stream.check_keys("gene", gene.values)
     tally.drop(gene.among(NO_GENE), "without a gene")
     tally.drop_repeats(Column.of(pc.ascii_upper(gene.distinct)).code.take(gene.code))
     kept = gene.take(np.flatnonzero(tally.kept)[:100]).values

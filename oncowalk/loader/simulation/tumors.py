@@ -102,7 +102,7 @@ def _carriers(random: Generator, cancer: Cancer) -> Flags:
 def make_copy_number(
     random: Generator, genome: Genome, cancer: Cancer, patients: int
 ) -> NDArray[np.int8]:
-    """Genes × patients: shallow changes of whole chromosomes, and one amplified stretch."""
+    """Genes × patients: shallow changes of whole chromosomes, and one focal amplification."""
     whole = random.choice([-1, 0, 1], (CHROMOSOMES, patients), p=(0.05, 0.9, 0.05))
     chromosome, peak = genome.chromosome, cancer.drivers[-1]
     calls = whole.astype(np.int8)[chromosome - 1]
@@ -120,8 +120,8 @@ def make_expression(
 ) -> Iterator[NDArray[np.float32]]:
     """Blocks of genes × samples on a log scale, tumours first.
 
-    A pathway's genes rise and fall together. In tumours the cancer's pathways shift and come
-    apart, and most genes also follow the sample's purity.
+    A pathway's genes rise and fall together. In tumours the cancer's pathways shift and lose
+    that correlation, and most genes also follow the sample's purity.
     """
     samples = tumors + normals
     activity = random.standard_normal((genome.pathways, samples), dtype=np.float32)

@@ -1,5 +1,6 @@
 """The simulated study's files."""
 
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -64,13 +65,15 @@ subtypes = "{0}.subtypes.tsv"
 
 @dataclass(frozen=True)
 class Simulation:
+    """The paths of a simulated study: its study file, and the drivers to be recovered."""
+
     study: Path
     planted: dict[str, Path]
     """Each cohort's table of planted drivers: gene, role, share, seed."""
 
 
 def simulate(
-    folder: Path,
+    folder: str | os.PathLike[str],
     *,
     genes: int = 1500,
     patients: int = 200,
@@ -80,12 +83,40 @@ def simulate(
     cohorts: int | Sequence[str] = 1,
     seed: int = 0,
 ) -> Simulation:
-    """Write a study into ``folder``; the same arguments give the same bytes.
+    """Write a study with planted drivers; the same arguments give the same bytes.
 
-    ``cohorts`` is their names, or a count (DEMO, DEMO2, ...). Each has its own drivers,
-    ``patients`` tumours and ``variants`` passenger variants (by default 12 a patient). The first
-    ``profiled`` patients (by default up to 500) have expression and copy number too, and a quarter
-    of those a normal sample. The network has ``edges`` edges, by default five a gene.
+    Parameters
+    ----------
+    folder : str or path
+        Where the files go. It is made if need be.
+    genes : int
+        The number of genes; at least 100.
+    patients : int
+        The number of tumours in each cohort.
+    edges : int, optional
+        The size of the network; by default five edges a gene.
+    variants : int, optional
+        The passenger variants of each cohort; by default 12 a patient.
+    profiled : int, optional
+        How many patients also have expression and copy number; by default all, up to 500. A
+        quarter of them have a normal sample.
+    cohorts : int or sequence of str
+        The cohorts' names, or a count (DEMO, DEMO2, ...). Each has its own drivers.
+    seed : int
+        The seed of the random numbers.
+
+    Returns
+    -------
+    Simulation
+        The study file, for ``oncowalk run``, and each cohort's planted drivers.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     simulation = simulate(folder, genes=100, patients=20)
+    >>> simulation.study.name, list(simulation.planted)
+    ('study.toml', ['DEMO'])
     """
     if isinstance(cohorts, int):
         cohorts = [COHORT + (str(n + 1) if n else "") for n in range(cohorts)]
@@ -99,6 +130,7 @@ def simulate(
         )
     if not cohorts or not all(re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", name) for name in cohorts):
         raise InputError("Name each simulated cohort with letters, digits, - and _.")
+    folder = Path(folder).expanduser()
     folder.mkdir(parents=True, exist_ok=True)
     shared, wiring, *own = np.random.default_rng(seed).spawn(2 + len(cohorts))
     genome = make_genome(shared, genes)

@@ -20,7 +20,7 @@ def choice(option: str, value: str | None, allowed: Collection[str]) -> str | No
 
 @dataclass
 class Tally:
-    """An ``Account`` in the making. A row is counted under the first reason that drops it."""
+    """Builds an ``Account``. A row is counted under the first reason that drops it."""
 
     stream: Stream
     format: str

@@ -42,6 +42,8 @@ class RaggedRow(InputError):
 
 @dataclass(frozen=True)
 class Wanted:
+    """The positions of the columns to parse, as text and as numbers."""
+
     text: Sequence[int]
     numbers: Sequence[int]
     reach: int
@@ -65,6 +67,8 @@ def slices(rows: int, width: int) -> Iterator[slice]:
 
 @dataclass(frozen=True)
 class Body:
+    """The rows below a table's header."""
+
     stream: Stream
     layout: Layout
     header_rows: int
@@ -76,7 +80,7 @@ class Body:
 
     def blocks(self, wanted: Wanted) -> Iterator[Block]:
         """The rows in order; the next blocks are parsed while the caller works on this one."""
-        frame = self.stream.origin.frame
+        frame = self.stream.frame
         if frame and self._mirrors(frame):
             return self._blocks_of_frame(frame, wanted)
         return self._blocks_of_text(wanted)
@@ -94,8 +98,7 @@ class Body:
         columns = sorted({0, *wanted.text, *(() if copied else wanted.numbers)})
         narrow = frame.cells.iloc[:, columns]
         narrow.insert(len(columns), "row", narrow.index, allow_duplicates=True)
-        stream = Stream(replace(self.stream.origin, content=replace(frame, cells=narrow)))
-        stream.notes = self.stream.notes
+        stream = self.stream.with_frame(replace(frame, cells=narrow))
         header = [*(self.header[i] for i in columns), "row"]
         first = Line(1, 0, next(stream.lines()))
         body = Body(stream, Layout("\t", [], [first], []), self.header_rows, header)
@@ -108,7 +111,7 @@ class Body:
         for block in body._blocks_of_text(Wanted(text, [len(columns)], 0)):
             for part in slices(len(block.numbers), len(wanted.numbers)):
                 rows = values.iloc[block.numbers[part, 0].astype(np.intp)]
-                cells = rows.to_numpy(np.float32, na_value=np.nan)
+                cells = np.asfortranarray(rows.to_numpy(np.float32, na_value=np.nan))
                 yield Block([column[part] for column in block.text], cells)
 
     def _blocks_of_text(self, wanted: Wanted) -> Iterator[Block]:
@@ -157,7 +160,7 @@ class Body:
             raise self.stream.error("is truncated: its table has no end mark. Get a fresh copy.")
 
     def _check_points(self, columns: Sequence[int]) -> None:
-        """Refuse 1.234 where it stands among whole numbers that stop short of a thousand."""
+        """Refuse 1.234 among whole numbers below 1,000: its point may be a thousands mark."""
         rows = self.layout.rows[self.header_rows :]
         cells = [row[i] for row in rows for i in columns if i < len(row) and row[i] not in MISSING]
         pointed = [cell for cell in cells if "." in cell]
@@ -177,14 +180,14 @@ class Body:
         return block[:start]
 
     def _block(self, raw: bytes, wanted: Wanted) -> Block:
-        """Arrow takes a tidy block as it is; an untidy one is squared first."""
+        """Arrow takes a tidy block as it is; an untidy one is evened out first."""
         kind = pa.from_numpy_dtype(wanted.precision)
         try:
             parsed = self._parse(raw, wanted, kind)
         except pa.ArrowInvalid:
             parsed = None
         if parsed is None or self._misparsed(raw, parsed, wanted):
-            raw = self._squared(raw, wanted.reach)
+            raw = self._evened(raw, wanted.reach)
             try:
                 parsed = self._parse(raw, wanted, kind)
             except pa.ArrowInvalid:
@@ -227,7 +230,7 @@ class Body:
             problem = f"{listed(fault.args)} is not a plain number. {remedy}"
             raise self.error_at(fault.args[0], problem) from None
         values = values.reshape(len(wanted.numbers), -1).T
-        return Block(columns[:texts], values.astype(wanted.precision, order="C"))
+        return Block(columns[:texts], values.astype(wanted.precision, order="F"))
 
     def _parse(self, raw: bytes, wanted: Wanted, kind: pa.DataType) -> pa.Table:
         types = {str(i): kind for i in wanted.numbers} | {str(i): CODED for i in wanted.text}
@@ -243,7 +246,7 @@ class Body:
             ),
         )
 
-    def _squared(self, raw: bytes, reach: int) -> bytes:
+    def _evened(self, raw: bytes, reach: int) -> bytes:
         """A ragged block with each row as wide as the header. Only odd lines are parsed."""
         separator = self.layout.separator
         lines = [line.decode(errors="surrogateescape") for line in raw.splitlines()]

@@ -16,6 +16,8 @@ from oncowalk.model import Flags, Floats, Index, Names, names
 MISSING = ("", "NA", "N/A", "#N/A", "NaN", "nan", "null", "NULL", "None", "-", "--", ".", "?")
 NO_GENE = frozenset({"", "-", "--", "---", ".", "?", "#N/A", "N/A"})
 """Placeholders in a column of genes. ``NA`` and ``NAN`` are names like any other."""
+HUMAN = ("9606", "9606.0")
+"""NCBI's taxon id, also as pandas writes it in a column with a missing value."""
 
 _PADDING = " \0\t\r\n\u00a0\u200b\ufeff\u202f"
 _DECIMAL_COMMA = r"^[+-]?((0|\d{4,}),\d+|\d+,(\d\d?|\d{4,}))(e|$)"

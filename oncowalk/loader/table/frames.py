@@ -7,12 +7,13 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from pandas.api.types import is_integer_dtype, is_list_like
 
 from oncowalk.errors import InputError
 
 _BYTES_PER_CELL = 16
-_MOST_CELLS_AT_ONCE = 1 << 20
+_LARGEST_PIECE = 16 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,7 @@ class Frame:
 
     cells: pd.DataFrame
     has_header: bool
+    float_format: str | None = None
 
     @classmethod
     def of(cls, data: object, name: str) -> "Frame":
@@ -42,13 +44,29 @@ class Frame:
 
     def text(self, size: int) -> Iterator[bytes]:
         """Tab-separated lines, about ``size`` bytes at a time."""
-        width = max(self.cells.shape[1], 1)
-        step = max(min(size // _BYTES_PER_CELL, _MOST_CELLS_AT_ONCE) // width, 40)
+        longest = sum(int(lengths.max(initial=0)) for lengths, _ in self._categories())
+        row = _BYTES_PER_CELL * max(len(self.kinds), 1) + longest
+        step = max(min(size, _LARGEST_PIECE) // row, min(_LARGEST_PIECE // row, 40), 1)
         for start in range(0, max(len(self.cells), 1), step):
             text = self.cells.iloc[start : start + step].to_csv(
-                sep="\t", header=self.has_header and not start, index=False, lineterminator="\n"
+                sep="\t",
+                header=self.has_header and not start,
+                index=False,
+                lineterminator="\n",
+                float_format=self.float_format,
             )
             yield text.encode(errors="surrogatepass")
+
+    def category_bytes(self) -> int:
+        """The length of the categorical columns when written out."""
+        return sum(int(lengths[codes[codes >= 0]].sum()) for lengths, codes in self._categories())
+
+    def _categories(self) -> Iterator[tuple[NDArray[np.int64], NDArray[np.integer]]]:
+        """For each categorical column, the length of each category and the code of each cell."""
+        for i, dtype in enumerate(self.cells.dtypes):
+            if isinstance(dtype, pd.CategoricalDtype):
+                lengths = np.array([len(str(name)) for name in dtype.categories], dtype=np.int64)
+                yield lengths, self.cells.iloc[:, i].cat.codes.to_numpy()
 
     def sha256(self) -> str:
         """Numbers are hashed as float64 and all else as text, so a storage type does not count."""

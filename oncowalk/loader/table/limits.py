@@ -14,23 +14,39 @@ class Limit:
 
     def check(self, count: int, origin: Origin) -> None:
         if count > self.most:
-            raise InputError(
-                f"{origin} is past the limit of {self.most:,} {self.what}. {self.remedy}"
-            )
+            raise self.error(origin)
+
+    def error(self, place: Origin | str) -> InputError:
+        return InputError(f"{place} is past the limit of {self.most:,} {self.what}. {self.remedy}")
 
 
 _WRONG_FILE = "Check that it is the file you meant."
 
 FILE_BYTES = Limit(20 * 10**9, "bytes after decompression", "Load only the part that you need.")
 R_BYTES = Limit(4 * 10**9, "bytes of R data after decompression", "Save it as text.")
+R_TABLE_BYTES = Limit(10**9, "bytes of R data other than a numeric matrix", "Save it as text.")
+R_STRINGS = Limit(10**7, "strings or row numbers in R data", "Save it as text.")
 WORKBOOK_BYTES = Limit(500 * 10**6, "bytes of workbook after decompression", "Save it as text.")
 TEXT_BYTES = Limit(200 * 10**6, "bytes for an ontology or a list", _WRONG_FILE)
 NAME_BYTES = Limit(2 * 10**9, "bytes of names", _WRONG_FILE)
 BLANK_BYTES = Limit(100 * 10**6, "bytes of blank lines and comments", _WRONG_FILE)
 LINE_BYTES = Limit(8 * 10**6, "bytes in a line", _WRONG_FILE)
+KEY_BYTES = Limit(4000, "bytes in a name", "Check the file's separators and quotes.")
+"""Names become keys of Neo4j's indexes, which hold about 8 KB."""
 GENES = Limit(2 * 10**6, "genes or probes", _WRONG_FILE)
 SAMPLES = Limit(250_000, "samples", "Split it into cohorts.")
 EDGES = Limit(30 * 10**6, "edges", "Keep only the human or the confident ones.")
 ROWS = Limit(30 * 10**6, "rows", "Load only the part that you need.")
 CALLS = Limit(100 * 10**6, "calls", "Split it into cohorts.")
 CELLS = Limit(10**9, "values in a matrix", "Split it into cohorts.")
+
+EXPANSION_RATIO = 200
+
+
+def expansion(origin: Origin) -> Limit:
+    """For containers that store a repeated string once, or leave empty cells out."""
+    return Limit(
+        500 * 10**6 + EXPANSION_RATIO * origin.size,
+        "bytes when expanded, for a file of its size",
+        "Look for long repeated text or a stray far-off cell, or save it as text.",
+    )

@@ -114,7 +114,7 @@ class Matrix:
         return cls(stream, held.columns, blocks)
 
     def rows_are_samples(self, rows: Names) -> bool:
-        """Judged by barcodes, then by the corner cell, then by which names look like serials."""
+        """Judged by barcodes, then by the corner cell, then by which names run like S1, S2."""
         down, across = rows[:200], self.columns[:200]
         if any(map(is_barcode, down)) != any(map(is_barcode, across)):
             return any(map(is_barcode, down))

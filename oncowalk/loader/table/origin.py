@@ -31,6 +31,11 @@ class Origin:
     def frame(self) -> Frame | None:
         return self.content if isinstance(self.content, Frame) else None
 
+    @property
+    def size(self) -> int:
+        """A file's bytes as stored; 0 for a table in memory."""
+        return self.path.stat().st_size if self.path else 0
+
     def __str__(self) -> str:
         return f"{self.name} (in memory)" if self.path is None else str(self.path)
 

@@ -1,98 +1,122 @@
-"""The one object in an R data file (.rda, .RData or .rds)."""
+"""The one object in an R data file (.rda, .RData or .rds), as a matrix or a data frame.
 
-import warnings
-from dataclasses import dataclass
-from typing import Any, BinaryIO
+rdata's own converter pads every string of a vector to the longest, so one long allele can take
+all the memory there is. Here a factor stays coded and each string keeps its own length.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import DTypeLike, NDArray
-from rdata.conversion import convert
-from rdata.parser._parser import Parser
+from numpy.typing import NDArray
+from rdata.conversion import convert_attrs, convert_char, convert_list
+from rdata.parser import RObject, RObjectType
 
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.columns import listed
+from oncowalk.loader.table.frames import Frame
+from oncowalk.loader.table.r_parsing import NUMBERS, parse_r_data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.model import Names, names
 
-_CHUNK = 1 << 18
+_DIGITS = "%.15g"
+"""As R writes numbers."""
+_FAULTS = (ValueError, TypeError, AssertionError, RuntimeError, LookupError, AttributeError)
 
 
 @dataclass(frozen=True)
 class NamedMatrix:
     rows: Names
     columns: Names
-    values: NDArray[Any]
+    values: NDArray[np.float32]
 
 
-class _StreamingParser(Parser):
-    """rdata's own parser holds a matrix four times over; this one holds it once, as float32."""
-
-    def __init__(self, stream: Stream, file: BinaryIO) -> None:
-        super().__init__()
-        self._origin, self._file, self._bytes = stream.origin, file, 0
-
-    def parse_string(self, length: int) -> bytes:
-        limits.LINE_BYTES.check(length, self._origin)
-        self._bytes += length
-        limits.R_BYTES.check(self._bytes, self._origin)
-        data = self._file.read(max(length, 0))
-        if len(data) < length:
-            raise EOFError("it ends inside an object")
-        return data
-
-    def parse_int(self) -> int:
-        return int.from_bytes(self.parse_string(4), signed=True)
-
-    def _parse_array_values(self, dtype: DTypeLike, length: int) -> NDArray[Any]:
-        stored = np.dtype(dtype).newbyteorder(">")
-        limits.R_BYTES.check(self._bytes + length * stored.itemsize, self._origin)
-        large = stored.kind == "f" and length > 16 * _CHUNK
-        values = np.empty(length, np.float32 if large else dtype)
-        for start in range(0, length, _CHUNK):
-            part = values[start : start + _CHUNK]
-            part[:] = np.frombuffer(self.parse_string(len(part) * stored.itemsize), stored)
-        return values
-
-
-def read_r_object(stream: Stream) -> NamedMatrix | bytes:
-    """A numeric matrix as it is; a data frame or a vector of names as tab-separated text."""
-    found = _parse(stream)
-    if isinstance(found, dict):
-        if len(found) != 1:
+def read_r_object(stream: Stream) -> NamedMatrix | Frame:
+    """A numeric matrix with names as it is; any other table or vector as a frame."""
+    try:
+        with stream.open() as file, np.errstate(invalid="ignore", over="ignore"):
+            parsed = parse_r_data(stream.origin, file)
+            found = parsed and _Converter(parsed.extra.encoding or "utf_8").convert(parsed.object)
+    except _FAULTS as fault:
+        raise stream.error(
+            f"holds R data that cannot be read ({fault}). Save it as text."
+        ) from None
+    while isinstance(found, dict) and found:
+        if len(found) > 1:
             raise stream.error(f"holds several objects ({listed(list(found))}). Save one alone.")
         (found,) = found.values()
-    if getattr(found, "ndim", 0) == 2 and hasattr(found, "coords"):
-        if len(found.coords) == 2 and found.dtype.kind in "fiub":
-            rows, columns = (names(map(str, found[dim].values)) for dim in found.dims)
-            return NamedMatrix(rows, columns, found.values)
-        found = found.to_pandas()
-    if isinstance(found, pd.DataFrame):
-        named = not pd.api.types.is_integer_dtype(found.index)
-        return found.to_csv(sep="\t", index=named, index_label="", float_format="%.15g").encode()
-    if getattr(found, "ndim", 0) == 1:
-        return "".join(f"{name}\n" for name in np.asarray(found) if name is not None).encode()
-    raise stream.error(
-        "holds no matrix with row and column names, data frame or vector. Save one of those."
-    )
+    if isinstance(found, NamedMatrix):
+        return found
+    if not isinstance(found, pd.DataFrame | pd.Series):
+        raise stream.error(
+            "holds no matrix with row and column names, data frame or vector. Save one of those."
+        )
+    frame = Frame.of(found.dropna().to_frame() if found.ndim == 1 else found, str(stream.origin))
+    limits.expansion(stream.origin).check(frame.category_bytes(), stream.origin)
+    return replace(frame, float_format=_DIGITS)
 
 
-def _parse(stream: Stream) -> Any:
-    with stream.open() as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        if file.read(2) == b"RD":
-            file.read(5)
-        try:
-            parsed = _StreamingParser(stream, file).parse_all()
-            file.read(1)  # reaches the checksum
-            return convert(parsed)
-        except (
-            ValueError,
-            NotImplementedError,
-            AssertionError,
-            RuntimeError,
-            LookupError,
-        ) as fault:
-            raise stream.error(
-                f"holds R data that cannot be read ({fault}). Save it as text."
-            ) from None
+@dataclass(frozen=True)
+class _Converter:
+    encoding: str
+
+    def convert(self, item: Any) -> Any:
+        """A vector as a Series and a named list as a dict; None for what no table holds."""
+        item = item.referenced_object or item
+        kind = item.info.type
+        if kind == RObjectType.SYM:
+            return self._string(item.value)
+        if kind == RObjectType.LIST:
+            return convert_list(item, self.convert)
+        if kind not in (RObjectType.VEC, RObjectType.STR, *NUMBERS):
+            return None
+        attributes = convert_attrs(item, self.convert)
+        if kind == RObjectType.VEC:
+            return _list([self.convert(part) for part in item.value], attributes)
+        values = names(map(self._string, item.value)) if kind == RObjectType.STR else item.value
+        if len(attributes.get("dim", ())) == 2:
+            return _matrix(values, attributes)
+        return _vector(values, attributes)
+
+    def _string(self, item: RObject) -> Any:
+        text = convert_char(item, default_encoding=self.encoding)
+        return text.decode(errors="replace") if isinstance(text, bytes) else text
+
+
+def _vector(values: NDArray[Any], attributes: Any) -> pd.Series:
+    missing, data = np.ma.getmaskarray(values), np.ma.getdata(values)
+    if "levels" in attributes:
+        code, levels = pd.factorize(attributes["levels"])  # a level may be NA
+        codes = np.append(-1, code)[np.where(missing, 0, data)]
+        return pd.Series(pd.Categorical.from_codes(codes, levels))
+    if missing.any():
+        nullable = pd.arrays.BooleanArray if data.dtype == bool else pd.arrays.IntegerArray
+        return pd.Series(nullable(data, missing))
+    return pd.Series(data, dtype=data.dtype, copy=False)
+
+
+def _list(parts: list[Any], attributes: Any) -> Any:
+    if "names" not in attributes or "dim" in attributes:
+        return parts
+    pairs = list(zip(attributes["names"], parts, strict=True))
+    if "row.names" not in attributes:
+        return dict(pairs) if len(dict(pairs)) == len(pairs) else parts
+    plain = [(name, part) for name, part in pairs if isinstance(part, pd.Series)]
+    frame = pd.DataFrame(dict(enumerate(part for _, part in plain)))
+    frame.columns = pd.Index([name for name, _ in plain], dtype=object)
+    rows = attributes["row.names"]
+    return frame.set_axis(rows.to_numpy()) if rows.dtype == object else frame
+
+
+def _matrix(values: NDArray[Any], attributes: Any) -> NamedMatrix | pd.DataFrame | None:
+    labels = attributes.get("dimnames") or (None, None)
+    rows, columns = labels.values() if isinstance(labels, dict) else labels
+    shape = tuple(attributes["dim"])
+    if values.dtype != object and rows is not None and columns is not None:
+        numbers = np.ma.filled(values.astype(np.float32, copy=False), np.nan)
+        cells = numbers.reshape(shape, order="F")
+        return NamedMatrix(names(map(str, rows)), names(map(str, columns)), cells)
+    if values.dtype != object and rows is None and columns is None:
+        return None
+    return pd.DataFrame(values.reshape(shape, order="F"), rows, columns)

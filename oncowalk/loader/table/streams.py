@@ -1,14 +1,14 @@
 """A file's text as blocks of whole lines, whatever it is packed in."""
 
 import bz2
+import copy
 import io
 import lzma
-import os
 import re
 import zipfile
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -17,7 +17,7 @@ import pyarrow as pa
 
 from oncowalk.errors import InputError
 from oncowalk.loader.table import limits
-from oncowalk.loader.table.containers import parquet_text, workbook_text
+from oncowalk.loader.table.frames import Frame
 from oncowalk.loader.table.origin import Data, origin_of
 
 if TYPE_CHECKING:
@@ -63,9 +63,19 @@ class Stream:
     def error(self, problem: str) -> InputError:
         return InputError(f"{self.origin} {problem}")
 
+    def check_keys(self, what: str, keys: Iterable[str]) -> None:
+        """Refuse a name that is too long for the database, with the first line that holds it."""
+        most = limits.KEY_BYTES.most
+        for key in keys:
+            if 4 * len(key) > most and len(key.encode()) > most:
+                lines = enumerate(() if self.r_matrix else self.lines(), 1)
+                part = key.encode().upper()[:most]
+                line = next((f", line {n}" for n, text in lines if part in text.upper()), "")
+                raise limits.KEY_BYTES.error(f"{self.origin}{line}: the {what} {key[:20] + '…'!r}")
+
     def has_header_at(self, line: int) -> bool:
         """Whether the input itself says that this line names the columns, as a DataFrame does."""
-        return line == 1 and self.origin.frame is not None and self.origin.frame.has_header
+        return line == 1 and self.frame is not None and self.frame.has_header
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
@@ -85,7 +95,7 @@ class Stream:
         file = stack.enter_context(self.origin.path.open("rb"))
         if not file.seekable():
             raise self.error("is a pipe. Save the data to a file and load that.")
-        limits.FILE_BYTES.check(os.fstat(file.fileno()).st_size, self.origin)
+        limits.FILE_BYTES.check(self.origin.size, self.origin)
         start = file.peek(8)
         for magic, decompress in _COMPRESSIONS.items():
             if start.startswith(magic):
@@ -108,33 +118,48 @@ class Stream:
             raise self.error(f"cannot be unpacked ({fault}). Unpack it yourself.") from None
 
     @cached_property
-    def _converted(self) -> "NamedMatrix | bytes | None":
-        """The content of a file that has to be read whole."""
+    def _content(self) -> "NamedMatrix | Frame | bytes | None":
+        """The content of an input that is held whole."""
         if self._start.startswith(_R_DATA):
             from oncowalk.loader.table.r_data import read_r_object
 
             return read_r_object(self)
         if self._start.startswith(_WORKBOOK):
+            from oncowalk.loader.table.workbooks import workbook_text
+
             with self.open() as file:
                 return workbook_text(self.origin, file, self.notes)
-        return None
+        return self.origin.frame
+
+    @property
+    def frame(self) -> Frame | None:
+        """The table of a DataFrame, a list or an R data frame."""
+        return self._content if isinstance(self._content, Frame) else None
+
+    def with_frame(self, frame: Frame) -> "Stream":
+        """Another table, under this one's name and with its notes."""
+        other = copy.copy(self)
+        other._content = frame
+        return other
 
     @property
     def r_matrix(self) -> "NamedMatrix | None":
         """The numeric matrix of an R data file, which does not read as text."""
-        return None if isinstance(self._converted, bytes) else self._converted
+        return None if isinstance(self._content, Frame | bytes) else self._content
 
     def _pieces(self, size: int) -> Iterator[bytes]:
-        if self.origin.frame is not None:
-            yield from self.origin.frame.text(size)
+        if self.frame:
+            yield from self.frame.text(size)
             return
-        if isinstance(self._converted, bytes):
-            yield from iter(partial(io.BytesIO(self._converted).read, size), b"")
+        if isinstance(self._content, bytes):
+            yield from iter(partial(io.BytesIO(self._content).read, size), b"")
             return
         if self.r_matrix:
             raise self.error("holds a matrix of numbers. Check that it is the right kind of file.")
         with self.open() as file:
             if self._start.startswith(b"PAR1\x15"):
+                from oncowalk.loader.table.parquet import parquet_text
+
                 yield from parquet_text(self.origin, file, size)
                 return
             for pattern, problem in _NOT_TABLES.items():

@@ -112,22 +112,22 @@ class Table:
         numbers: Sequence[int] = (),
         *,
         required: int = 0,
-        only: str | None = None,
+        only: Sequence[str] | None = None,
         limit: limits.Limit | None = None,
     ) -> Rows:
         """Whole columns, without blank rows; ``None`` gives a column of "".
 
         A row may stop short of any but the first ``required`` text columns. With ``only``, rows
-        are kept if their first column has that value.
+        are kept if their first column has one of those values.
         """
         present = [column for column in text if column is not None]
         wanted = Wanted(present, numbers, max(present[:required], default=0) + 1)
         parts, filtered = [], 0
-        growth = _Growth(self.stream, limit or limits.ROWS)
+        growth = Growth(self.stream, limit or limits.ROWS)
         for block in self.body.blocks(wanted):
             parts.append(block if only is None else _only(block, only))
             filtered += len(block.numbers) - len(parts[-1].numbers)
-            growth.add(parts[-1])
+            growth.add(len(parts[-1].numbers), parts[-1].text)
         columns = [
             Column.from_arrow(pa.chunked_array([p.text[i] for p in parts], CODED).combine_chunks())
             for i in range(len(present))
@@ -143,27 +143,37 @@ class Table:
         return Rows([blank if c is None else next(found) for c in text], values, filtered)
 
 
-def _only(block: Block, value: str) -> Block:
+def _only(block: Block, values: Sequence[str]) -> Block:
     first = block.text[0]
-    kept = pc.equal(pc.utf8_trim_whitespace(first.dictionary), value).take(first.indices)
+    kept = pc.is_in(pc.utf8_trim_whitespace(first.dictionary), pa.array(values)).take(first.indices)
     text = [column.filter(kept).dictionary_decode().dictionary_encode() for column in block.text]
     return Block(text, block.numbers[flags(kept)])
 
 
-class _Growth:
+class Growth:
     """Refuses a table as soon as what is held of it passes a limit."""
 
     def __init__(self, stream: Stream, rows: limits.Limit) -> None:
         self._origin, self._limit = stream.origin, rows
-        self._rows = self._bytes = 0
-        self._names: list[pa.Array] = []
+        self._rows = self._bytes = self._most_names = 0
+        self._hashes = np.empty(0, dtype=np.int64)
+        self._unhashed: list[pa.Array] = []
 
-    def add(self, block: Block) -> None:
-        self._rows += len(block.numbers)
+    def add(self, rows: int, text: Sequence[pa.DictionaryArray]) -> None:
+        """Count a block; its first two columns name genes, samples or probes."""
+        self._rows += rows
         self._limit.check(self._rows, self._origin)
-        self._bytes += sum(column.dictionary.nbytes for column in block.text)
+        self._bytes += sum(column.dictionary.nbytes for column in text)
         limits.NAME_BYTES.check(self._bytes, self._origin)
-        self._names += [column.dictionary for column in block.text[:2]]
-        if sum(map(len, self._names)) > 2 * limits.GENES.most:
-            self._names = [pa.chunked_array(self._names).unique()]
-            limits.GENES.check(len(self._names[0]), self._origin)
+        self._unhashed += [column.dictionary for column in text[:2]]
+        self._most_names += sum(len(column.dictionary) for column in text[:2])
+        if self._most_names > limits.GENES.most:
+            self._most_names = self._count_names()
+            limits.GENES.check(self._most_names, self._origin)
+
+    def _count_names(self) -> int:
+        """By sorted hashes, which take 8 bytes a name where Arrow's hash table takes over 100."""
+        new = (np.fromiter(map(hash, part.to_pylist()), np.int64) for part in self._unhashed)
+        hashes = np.sort(np.concatenate([self._hashes, *new]))
+        self._hashes, self._unhashed = hashes[np.append(True, hashes[1:] != hashes[:-1])], []
+        return len(self._hashes)
