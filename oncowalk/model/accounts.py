@@ -1,4 +1,4 @@
-"""What long or lossy work says about itself."""
+"""Progress reports, and the account of what a reader kept, dropped and renamed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -18,7 +18,22 @@ def no_progress(task: str, done: int, total: int) -> None:
 
 @dataclass(frozen=True)
 class Account:
-    """What a reader made of a file; ``read`` is what it kept plus everything ``dropped``."""
+    """What a reader made of a file; ``read`` is what it kept plus everything ``dropped``.
+
+    Parameters
+    ----------
+    format : str
+        The format that the file was read as.
+    read : int
+        The number of rows, edges or calls read.
+    notes : tuple of str
+        What the reader decided or passed over.
+
+    Examples
+    --------
+    >>> Account("edge list", "edges", 10, {"repeats": 3}).kept
+    7
+    """
 
     format: str
     unit: str

@@ -14,14 +14,38 @@ Flags = NDArray[np.bool_]
 
 
 def names(values: Iterable[str]) -> Names:
-    """Any strings as a ``Names`` array."""
+    """Any strings as a ``Names`` array.
+
+    Parameters
+    ----------
+    values : iterable of str
+        A list, an array, a Series or a generator.
+
+    Examples
+    --------
+    >>> names(["TP53", "KRAS"])
+    array(['TP53', 'KRAS'], dtype=object)
+    """
     if isinstance(values, np.ndarray | pd.Series | pd.Index):
         return np.asarray(values, dtype=object)
     return np.array(list(values), dtype=object)
 
 
 def positions(wanted: Names, among: Names) -> Index:
-    """Where each of ``wanted`` stands in ``among`` (which has no repeats), or -1."""
+    """Where each of ``wanted`` stands in ``among`` (which has no repeats), or -1.
+
+    Parameters
+    ----------
+    wanted : Names
+        The names to look up.
+    among : Names
+        The distinct names to look in.
+
+    Examples
+    --------
+    >>> positions(names(["MYC", "AR"]), names(["TP53", "MYC"])).tolist()
+    [1, -1]
+    """
     found = pd.Index(among, dtype=object).get_indexer(pd.Index(wanted, dtype=object))
     return found.astype(np.int32)
 

@@ -14,6 +14,22 @@ class Expression:
     """A genes × samples matrix on a log scale, NaN where a value is missing.
 
     As a reader returns it, a gene may have several rows (probes); after ``renamed`` it has one.
+
+    Parameters
+    ----------
+    genes : Names
+        The gene of each row.
+    samples : Samples
+        The sample of each column.
+    values : ndarray of float32
+        The matrix.
+
+    Examples
+    --------
+    >>> from oncowalk.loader.expression import read_expression
+    >>> probes = read_expression([("gene", "A", "B"), ("MYC", 1.5, 2), ("MYC", 7.5, 9)]).value
+    >>> probes.renamed(probes.genes).values.tolist()
+    [[7.5, 9.0]]
     """
 
     genes: Names
@@ -24,7 +40,13 @@ class Expression:
         return len(self.genes)
 
     def renamed(self, symbols: Names) -> "Expression":
-        """One row a gene: the probe with the largest mean, of those complete and not constant."""
+        """One row a gene: the probe with the largest mean, of those complete and not constant.
+
+        Parameters
+        ----------
+        symbols : Names
+            The new name of each of ``genes``; "" leaves that gene out.
+        """
         genes, position = vocabulary(symbols)
         shared = np.flatnonzero(np.bincount(position + 1)[position + 1] > 1)
         probes = self.values[shared]
@@ -35,6 +57,13 @@ class Expression:
         return Expression(genes, self.samples, self.values[first_of_each(position, flawed, -mean)])
 
     def of_samples(self, kept: Flags) -> "Expression":
+        """The matrix of some of the samples.
+
+        Parameters
+        ----------
+        kept : Flags
+            Whether each sample stays.
+        """
         return Expression(self.genes, self.samples.take(kept), self.values[:, kept])
 
 

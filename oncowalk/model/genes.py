@@ -10,7 +10,18 @@ from oncowalk.model.arrays import Floats, Names, first_of_each, names, positions
 
 @dataclass(frozen=True)
 class GeneList:
-    """Seeds, a panel or a benchmark."""
+    """Seeds, a panel or a benchmark.
+
+    Parameters
+    ----------
+    genes : Names
+        The genes' names.
+
+    Examples
+    --------
+    >>> GeneList(names(["p53", "TP53"])).renamed(names(["TP53", "TP53"])).genes.tolist()
+    ['TP53']
+    """
 
     genes: Names
 
@@ -18,12 +29,35 @@ class GeneList:
         return len(self.genes)
 
     def renamed(self, symbols: Names) -> "GeneList":
+        """The distinct genes under new names, sorted.
+
+        Parameters
+        ----------
+        symbols : Names
+            The new name of each of ``genes``; "" leaves that gene out.
+        """
         return GeneList(vocabulary(symbols)[0])
 
 
 @dataclass(frozen=True)
 class GeneCatalog:
-    """The HGNC table, one entry for each approved symbol; "" where it gives nothing."""
+    """The HGNC table, one entry for each approved symbol; "" where it gives nothing.
+
+    Parameters
+    ----------
+    genes, name : Names
+        The approved symbols and full names.
+    hgnc_id, entrez_id, ensembl_id : Names
+        Each gene's ids.
+    locus_group : Names
+        HGNC's class, such as "protein-coding gene".
+
+    Examples
+    --------
+    >>> from oncowalk.loader.genes import read_catalog
+    >>> read_catalog([("hgnc_id", "symbol"), ("HGNC:11998", "TP53")]).value.hgnc_id.tolist()
+    ['HGNC:11998']
+    """
 
     genes: Names
     name: Names
@@ -49,6 +83,19 @@ class GeneFeatures:
     Readers give the columns that methods understand these names: ``coding_length`` (bases),
     ``expression``, ``replication_time``, ``noncoding_mutation_rate``, ``gc_content``,
     ``hic_compartment``, ``gene_density``, ``chromosome`` (X is 23, Y is 24), ``start``, ``end``.
+
+    Parameters
+    ----------
+    genes, columns : Names
+        The names of the rows and of the features.
+    values : Floats
+        The matrix.
+
+    Examples
+    --------
+    >>> features = GeneFeatures(names(["TP53"]), names(["coding_length"]), np.array([[1182.0]]))
+    >>> features.column("coding_length", names(["KRAS", "TP53"])).tolist()
+    [nan, 1182.0]
     """
 
     genes: Names
@@ -60,7 +107,13 @@ class GeneFeatures:
 
     @classmethod
     def joined(cls, parts: Sequence["GeneFeatures"]) -> "GeneFeatures":
-        """The columns of several tables; where two give a value, the earlier part's stays."""
+        """The columns of several tables; where two give a value, the earlier part's stays.
+
+        Parameters
+        ----------
+        parts : sequence of GeneFeatures
+            Tables with one row a gene, as ``renamed`` leaves them.
+        """
         genes = vocabulary(np.concatenate([part.genes for part in parts]))[0]
         columns = names(dict.fromkeys(column for part in parts for column in part.columns))
         values = np.full((len(genes), len(columns)), np.nan)
@@ -70,14 +123,28 @@ class GeneFeatures:
         return cls(genes, columns, values)
 
     def column(self, name: str, genes: Names) -> Floats:
-        """The named feature of these genes, NaN where it is not known."""
+        """The named feature of these genes, NaN where it is not known.
+
+        Parameters
+        ----------
+        name : str
+            The feature.
+        genes : Names
+            Any genes, in the order wanted.
+        """
         found = np.flatnonzero(self.columns == name)
         if not len(found):
             return np.full(len(genes), np.nan)
         return np.append(self.values[:, found[0]], np.nan)[positions(genes, self.genes)]
 
     def renamed(self, symbols: Names) -> "GeneFeatures":
-        """One row a gene; where several names meet, the row under the symbol itself wins."""
+        """One row a gene; where several names meet, the row under the symbol itself wins.
+
+        Parameters
+        ----------
+        symbols : Names
+            The new name of each of ``genes``; "" leaves that gene out.
+        """
         genes, position = vocabulary(symbols)
         known = np.isfinite(self.values).sum(axis=1)
         spelling = vocabulary(self.genes)[1]

@@ -44,6 +44,23 @@ class Network:
 
     Except as a reader returns it, a network is tidy: genes sorted and each with an edge, edges
     sorted and distinct, and an undirected edge listed once, with ``source <= target``.
+
+    Parameters
+    ----------
+    genes : Names
+        The genes' names.
+    source, target : Index
+        The two ends of each edge, as positions in ``genes``.
+    weight : Floats, optional
+        Each edge's strength.
+    directed : bool
+        Whether edges run only from source to target.
+
+    Examples
+    --------
+    >>> network = Network.from_pairs([("TP53", "MDM2"), ("MDM2", "TP53"), ("ATM", "TP53")])
+    >>> network.genes.tolist(), network.source.tolist(), network.target.tolist()
+    (['ATM', 'MDM2', 'TP53'], [0, 1], [2, 2])
     """
 
     genes: Names
@@ -57,13 +74,38 @@ class Network:
 
     @classmethod
     def from_pairs(cls, pairs: Iterable[tuple[str, str]], *, directed: bool = False) -> "Network":
-        """The tidy, unweighted network of these (source, target) pairs."""
+        """The tidy, unweighted network of these (source, target) pairs.
+
+        Parameters
+        ----------
+        pairs : iterable of (str, str)
+            The edges; repeats are merged.
+        directed : bool
+            Whether the order within a pair counts.
+
+        Examples
+        --------
+        >>> len(Network.from_pairs([("A", "B"), ("B", "A")], directed=True))
+        2
+        """
         genes, ends = vocabulary(names(gene for pair in pairs for gene in pair))
         return cls(genes, ends[0::2], ends[1::2], None, directed).renamed(genes)
 
     @classmethod
     def union(cls, networks: Sequence["Network"]) -> "Network":
-        """All the edges; directed if any part is, an undirected edge then running both ways."""
+        """All the edges; directed if any part is, an undirected edge then running both ways.
+
+        Parameters
+        ----------
+        networks : sequence of Network
+            Where there are several, each one's weights are divided by its largest.
+
+        Examples
+        --------
+        >>> parts = [Network.from_pairs([("A", "B")]), Network.from_pairs([("B", "C")])]
+        >>> Network.union(parts).genes.tolist()
+        ['A', 'B', 'C']
+        """
         if len(networks) == 1:
             return networks[0].renamed(networks[0].genes)
         directed = any(network.directed for network in networks)
@@ -82,7 +124,13 @@ class Network:
         return joined.renamed(genes)
 
     def differential(self, pairs: "Coexpression") -> "Network":
-        """The edges, either way round, whose pair is differential."""
+        """The edges, either way round, whose pair is differential.
+
+        Parameters
+        ----------
+        pairs : Coexpression
+            An edge that it does not list is left out.
+        """
         position = positions(pairs.genes, self.genes).astype(np.int64)
         ends = (
             position[pairs.source[pairs.differential]],
@@ -102,7 +150,19 @@ class Network:
         return self.weight / float(np.abs(self.weight).max())
 
     def renamed(self, symbols: Names) -> "Network":
-        """The tidy network under new names; of edges that coincide, the heaviest stays."""
+        """The tidy network under new names; of edges that coincide, the heaviest stays.
+
+        Parameters
+        ----------
+        symbols : Names
+            The new name of each of ``genes``; "" leaves that gene out.
+
+        Examples
+        --------
+        >>> network = Network.from_pairs([("MLL2", "TP53"), ("KMT2D", "TP53")])
+        >>> len(network.renamed(names(["KMT2D", "KMT2D", "TP53"])))
+        1
+        """
         genes, position = vocabulary(symbols)
         source, target = position[self.source], position[self.target]
         if not self.directed:
@@ -118,7 +178,24 @@ class Network:
 
 @dataclass(frozen=True)
 class Coexpression:
-    """Unordered pairs of genes with their correlations; NaN where a group has none."""
+    """Unordered pairs of genes with their correlations; NaN where a group has none.
+
+    Parameters
+    ----------
+    genes : Names
+        The genes' names.
+    source, target : Index
+        The two genes of each pair, as positions in ``genes``.
+    r_tumor, p_tumor, r_normal, p_normal : Floats
+        Each pair's correlation and its p-value, in tumours and in normals.
+
+    Examples
+    --------
+    >>> from oncowalk.loader.coexpression import read_coexpression
+    >>> pairs = read_coexpression([("TP53", "MDM2"), ("MDM2", "TP53")]).value
+    >>> len(pairs), len(pairs.renamed(pairs.genes))
+    (2, 1)
+    """
 
     genes: Names
     source: Index
@@ -136,7 +213,13 @@ class Coexpression:
         return len(self.source)
 
     def renamed(self, symbols: Names) -> "Coexpression":
-        """Each pair once, under new names; where pairs coincide, a differential one stays."""
+        """Each pair once, under new names; where pairs coincide, a differential one stays.
+
+        Parameters
+        ----------
+        symbols : Names
+            The new name of each of ``genes``; "" leaves that gene out.
+        """
         genes, position = vocabulary(symbols)
         ends = position[self.source], position[self.target]
         source, target = np.minimum(*ends), np.maximum(*ends)

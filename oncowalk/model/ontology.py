@@ -12,6 +12,26 @@ class Ontology:
     """Current terms, the links ``child → parent`` between them, and direct annotations.
 
     Obsolete terms and NOT annotations are absent, and alternative ids are already replaced.
+
+    Parameters
+    ----------
+    terms, term_name, namespace : Names
+        Each term's id, name and namespace.
+    child, parent : Index
+        The ends of each link, as positions in ``terms``.
+    genes : Names
+        The annotated genes.
+    gene, term : Index
+        Each annotation's positions in ``genes`` and ``terms``.
+
+    Examples
+    --------
+    >>> from oncowalk.loader.go import read_ontology
+    >>> obo = ["[Term]", "id: GO:1", "[Term]", "id: GO:2", "is_a: GO:1"]
+    >>> header = ("tax_id", "GeneID", "GO_ID", "Evidence", "Qualifier")
+    >>> go = read_ontology(obo, [header, (9606, 7157, "GO:2", "IDA", "enables")]).value
+    >>> go.terms[go.term].tolist(), go.terms[go.parent].tolist()
+    (['GO:2'], ['GO:1'])
     """
 
     terms: Names
@@ -32,7 +52,13 @@ class Ontology:
         return len(self.gene)
 
     def renamed(self, symbols: Names) -> "Ontology":
-        """The distinct annotations under new gene names, sorted by gene."""
+        """The distinct annotations under new gene names, sorted by gene.
+
+        Parameters
+        ----------
+        symbols : Names
+            The new name of each of ``genes``; "" leaves that gene out.
+        """
         genes, position = vocabulary(symbols)
         gene = position[self.gene]
         pair = gene.astype(np.int64) * len(self.terms) + self.term

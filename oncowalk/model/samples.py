@@ -14,6 +14,20 @@ class Samples:
     """Samples, one entry each. A tumour and a normal may share an id.
 
     A TCGA barcode of any length is cut to its sample (``TCGA-A1-A0SD-01``), so that files agree.
+
+    Parameters
+    ----------
+    id, patient : Names
+        Each sample's id and its patient's.
+    normal : Flags
+        Whether it is normal tissue.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> samples = Samples(names(["T1", "N1"]), names(["P1", "P1"]), np.array([False, True]))
+    >>> samples.take(~samples.normal).id.tolist()
+    ['T1']
     """
 
     id: Names
@@ -24,17 +38,42 @@ class Samples:
         return len(self.id)
 
     def take(self, which: NDArray[Any]) -> "Samples":
+        """Some of the samples.
+
+        Parameters
+        ----------
+        which : ndarray
+            Positions, or a flag for each sample.
+        """
         return Samples(self.id[which], self.patient[which], self.normal[which])
 
     def with_patients(self, known: Mapping[str, str]) -> "Samples":
-        """Samples that stood for themselves take the patients that ``patients_by_sample`` knows."""
+        """Give a patient to each sample that has none but its own id.
+
+        Parameters
+        ----------
+        known : mapping
+            From a sample's id in capitals to its patient, as `patients_by_sample` gives it.
+        """
         pairs = zip(self.id, self.patient, strict=True)
         patients = (known.get(own, own) if own == id.upper() else own for id, own in pairs)
         return Samples(self.id, names(patients), self.normal)
 
 
 def patients_by_sample(sheets: Iterable[Samples]) -> dict[str, str]:
-    """From a sample's id in capitals to its patient, wherever the sheets agree."""
+    """From a sample's id in capitals to its patient, wherever the sheets agree.
+
+    Parameters
+    ----------
+    sheets : iterable of Samples
+        The samples of each of a cohort's files.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> patients_by_sample([Samples(names(["t1"]), names(["P1"]), np.array([False]))])
+    {'T1': 'P1'}
+    """
     claims: dict[str, set[str]] = {}
     for samples in sheets:
         for id, patient in zip(samples.id, samples.patient, strict=True):
@@ -45,7 +84,18 @@ def patients_by_sample(sheets: Iterable[Samples]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Subtypes:
-    """One subtype for each patient listed."""
+    """One subtype for each patient listed.
+
+    Parameters
+    ----------
+    patient, subtype : Names
+        The patients, and the subtype of each.
+
+    Examples
+    --------
+    >>> Subtypes(names(["T1"]), names(["LumA"])).with_patients({"T1": "P1"}).patient.tolist()
+    ['P1']
+    """
 
     patient: Names
     subtype: Names
@@ -54,7 +104,13 @@ class Subtypes:
         return len(self.patient)
 
     def with_patients(self, known: Mapping[str, str]) -> "Subtypes":
-        """A row that names a sample counts for its patient."""
+        """A row that names a sample counts for its patient.
+
+        Parameters
+        ----------
+        known : mapping
+            From a sample's id in capitals to its patient, as `patients_by_sample` gives it.
+        """
         patients = set(known.values())
         listed = (name if name in patients else known.get(name, name) for name in self.patient)
         rows = dict.fromkeys(zip(listed, self.subtype, strict=True))
