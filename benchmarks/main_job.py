@@ -8,7 +8,8 @@ import igraph
 from benchmarks.processes import scratch
 from benchmarks.timing import best_time, print_table
 from oncowalk.loader.networks import read_network
-from oncowalk.queries.store.edges import EdgeWriter
+from oncowalk.queries.extraction import INTERACTS
+from oncowalk.queries.store.edges import delete_edges, write_edges
 from oncowalk.queries.store.staging import draft
 from tests.ranking.published import PAPER_COHORTS, paper_network, tidy
 from tests.real_data import DATA
@@ -26,10 +27,11 @@ def bulk_writes(workspace):
     network = tidy(read_network(NETWORK, directed=True, reverse=True))
     ends = zip(network.genes[network.source], network.genes[network.target], strict=True)
     rows = [{"source": source, "target": target, "weight": 1} for source, target in ends]
+    source = draft("network", "bulk", "")
     with workspace._database().writing() as writer:
 
         def ours():
-            EdgeWriter(writer, draft("network", "bulk", "")).write(network)
+            write_edges(writer, source, INTERACTS, INTERACTS.of(network))
 
         def baseline():
             with writer.connection.session() as session:
@@ -39,7 +41,7 @@ def bulk_writes(workspace):
         times = {ours: [], baseline: []}
         for write in (ours, baseline) * 4:
             times[write].append(best_time(write, 1))
-            writer.connection.run("sweep.network", id=0)
+            delete_edges(writer, source, INTERACTS)
     rate = {write: round(len(rows) / min(seconds)) for write, seconds in times.items()}
     ratio = rate[ours] / rate[baseline]
     print_table([{"oncowalk (edges/s)": rate[ours], "MERGE (edges/s)": rate[baseline], "×": ratio}])

@@ -132,7 +132,7 @@ class Workspace:
         pandas.DataFrame
             Every ranked gene, best first. ``attrs["runs"]`` holds what each ranking used.
         """
-        return _with_attrs(self.rank_result(request))
+        return self.rank_result(request).with_attrs()
 
     @takes(requests.RankRequest)
     def rank_result(self, request: requests.RankRequest) -> "RankResult":
@@ -164,8 +164,7 @@ class Workspace:
         pandas.DataFrame
             As from ``rank``, with the account in ``attrs["loads"]``.
         """
-        result = self.run_result(request, on_loaded=on_loaded)
-        return _with_attrs(result.rankings, loads=str(result.loads))
+        return self.run_result(request, on_loaded=on_loaded).with_attrs()
 
     @takes(requests.RunRequest)
     def run_result(
@@ -312,13 +311,6 @@ class Workspace:
             Is called first if there is a database to replace, and raises to keep it.
         """
         self._host.restore(request.file, confirm)
-
-
-def _with_attrs(result: "RankResult", **more: object) -> pd.DataFrame:
-    runs = [ranked.run for ranked in result.rankings]
-    reused = [ranked.run.score_property for ranked in result.rankings if ranked.ranking is None]
-    result.table.attrs = {"runs": runs, "reused": reused, "skipped": result.skipped, **more}
-    return result.table
 
 
 class _LoadMethod:

@@ -50,7 +50,7 @@ def run_demo(
         for file in simulated.iterdir():
             shutil.copyfile(file, folder / file.name)
     study, planted = folder / files.study.name, folder / files.planted[COHORT].name
-    rankings = run_study(database, read_study(study), on_loaded).rankings.table
+    rankings = run_study(database, read_study(study), on_loaded).with_attrs()
     report = write(database, ReportRequest.of(COHORT, folder / REPORT, benchmark=planted))
     return Demo(COHORT, study, planted, report, *_scored(rankings, planted))
 

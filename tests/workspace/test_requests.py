@@ -56,7 +56,7 @@ def test_every_option_has_help_and_is_in_the_manual():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda it: it.rank([]), "The cohort is missing"),
+        (lambda it: it.rank([]), "Name a cohort"),
         (lambda it: it.rank("A", subgraph="half"), "--subgraph cannot be 'half'"),
         (lambda it: it.rank("A", netwrk="x"), "no option 'netwrk'; choose from cohort"),
         (lambda it: it.export("A", "a.graphml", top=0), "--top cannot be '0'"),
@@ -64,7 +64,7 @@ def test_every_option_has_help_and_is_in_the_manual():
             lambda it: it.load_network([("A", "B")], min_score="high"),
             "--min-score cannot be 'high'",
         ),
-        (lambda it: it.load_seeds(["A"]), "--cohort is missing"),
+        (lambda it: it.load_seeds(["A"]), "Name a cohort, with --cohort"),
         (lambda it: it.analyze("pears", "A"), "no analysis 'pears'"),
     ],
 )

@@ -45,6 +45,14 @@ class RankResult:
     removed: list[Run]
     """The rankings that a study made before, and no longer asks for."""
 
+    def with_attrs(self, **more: object) -> pd.DataFrame:
+        """The table as ``Workspace.rank`` hands it out, with the rest in its ``attrs``."""
+        table = self.table.copy(deep=False)
+        runs = [ranked.run for ranked in self.rankings]
+        reused = [ranked.run.score_property for ranked in self.rankings if ranked.ranking is None]
+        table.attrs = {"runs": runs, "reused": reused, "skipped": self.skipped, **more}
+        return table
+
 
 Finish = Callable[[RankResult, Contents], RankResult]
 

@@ -112,7 +112,7 @@ class Request(BaseModel):
         typed = cls.typed(name)
         option = f"The {name}" if typed.argument else typed.flags[0]
         if problem["type"] in ("missing", "too_short"):
-            return f"{option} is missing; name it."
+            return f"Name a {name}{'' if typed.argument else f', with {option}'}."
         return f"{option} cannot be {str(problem['input'])[:60]!a}: {cause_of(problem)}."
 
 

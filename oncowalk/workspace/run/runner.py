@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import pandas as pd
+
 from oncowalk.errors import InputError
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.sources import Source
@@ -29,6 +31,10 @@ class StudyResult:
     loads: ChangeResult
     rankings: RankResult
     analyses: AnalysisResult
+
+    def with_attrs(self) -> pd.DataFrame:
+        """The rankings as ``Workspace.run`` hands them out."""
+        return self.rankings.with_attrs(loads=str(self.loads))
 
 
 def run_study(

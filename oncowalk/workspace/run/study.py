@@ -153,7 +153,8 @@ class _Section:
         if spec.single:
             given.pop("name", None)
         table = self.section(spec.key, given)
-        table.allow([key for key in request.model_fields if key != "cohort"])
+        main, *options = (key for key in request.model_fields if key != "cohort")
+        table.allow([*options, main])
         for role in given.keys() & request.files:
             if not isinstance(given[role], str):
                 raise table.error([role], "input should be a path")
