@@ -35,3 +35,17 @@ def edges(value):
 
 def calls(value):
     return set(zip(value.genes[value.gene], value.samples.id[value.sample], strict=True))
+
+
+def variant_table(folder, rows=None, above="", **columns):
+    """A MAF with these columns; each row is a missense call in its own gene of S1 by default."""
+    rows = rows or len(next(iter(columns.values())))
+    table = {
+        "Hugo_Symbol": columns.pop("gene", [f"G{row}X" for row in range(rows)]),
+        "Tumor_Sample_Barcode": columns.pop("sample", "S1"),
+        "Variant_Classification": columns.pop("effect", "Missense_Mutation"),
+        **columns,
+    }
+    cells = [[name, *([it] * rows if isinstance(it, str) else it)] for name, it in table.items()]
+    lines = ("\t".join(map(str, row)) + "\n" for row in zip(*cells, strict=True))
+    return write(folder, (above + "".join(lines)).encode(), "calls.maf")

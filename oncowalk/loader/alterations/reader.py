@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from oncowalk.loader.alterations.details import details_of
 from oncowalk.loader.alterations.variant_classes import kind_of
+from oncowalk.loader.alterations.variant_table import VariantTable, lists_variants
 from oncowalk.loader.samples import (
-    PATIENT_COLUMNS,
-    SAMPLE_COLUMNS,
     identify,
     identify_all,
     numbered,
@@ -22,19 +22,15 @@ from oncowalk.loader.seeds import read_gene_list
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import MISSING, NO_GENE, Column, flags, listed, shared
-from oncowalk.loader.table.matrices import SYMBOL_COLUMNS, Cells, Matrix
+from oncowalk.loader.table.matrices import Cells, Matrix
 from oncowalk.loader.table.origin import Data, origin_of
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import AlterationKind, Alterations, Assay, Index, Loaded, Names, Samples, names
+from oncowalk.model.variants import Variants
 
 FORMATS = ("maf", "copy-number", "matrix", "matrix-by-sample")
 
-_CLASS_COLUMNS = (
-    *("Variant_Classification", "effect", "Mutation_Type", "One_Consequence", "Consequence"),
-    *("ExonicFunc.refGene", "Variant class"),
-)
-_CHANGE_COLUMNS = ("HGVSp_Short", "Protein_Change", "Amino_Acid_Change", "AAChange", "HGVSp")
 _NO_GENE = NO_GENE | {"Unknown", "UNKNOWN", "unknown", "__UNKNOWN__"}
 _NO_CHANGE = pa.array([*MISSING, "__UNKNOWN__"])
 _NOT_DIGITS = string.ascii_letters + ".(*-"
@@ -49,6 +45,7 @@ class _Calls:
     kind: NDArray[np.int8]
     change: Column
     tally: Tally
+    variants: Variants | None = None
 
 
 def read_alterations(
@@ -97,7 +94,7 @@ def read_alterations(
         calls = _matrix(matrix, format)
     else:
         table = Table.open(stream)
-        variants = format == "maf" or (not format and _lists_variants(table))
+        variants = format == "maf" or (not format and lists_variants(table))
         calls = _variants(table, pass_only) if variants else _matrix(Matrix.of_table(table), format)
     tally = calls.tally
     limits.GENES.check(len(calls.gene.values), stream.origin)
@@ -118,6 +115,7 @@ def read_alterations(
         residue[change.code],
         changes.code[change.code],
         changes.values,
+        variants=calls.variants and calls.variants.take(kept),
     )
     tally.notes.append(f"{len(tumors):,} tumours of {len(value.patients[0]):,} patients.")
     if panel is not None:
@@ -125,22 +123,11 @@ def read_alterations(
     return Loaded(value, tally.account())
 
 
-def _lists_variants(table: Table) -> bool:
-    if table.find(*_CLASS_COLUMNS, "Tumor_Sample_Barcode") is not None:
-        return True
-    return None not in (table.find(*SYMBOL_COLUMNS), table.find(*SAMPLE_COLUMNS, *PATIENT_COLUMNS))
-
-
 def _variants(table: Table, pass_only: bool) -> _Calls:
-    wanted = [
-        table.need(*SYMBOL_COLUMNS, "Gene.refGene"),
-        table.need(*SAMPLE_COLUMNS, *PATIENT_COLUMNS),
-        table.need(*_CLASS_COLUMNS),
-        table.find(*_CHANGE_COLUMNS),
-        table.find("FILTER") if pass_only else None,
-        table.find("Mutation_Status"),
-    ]
-    gene, sample, variant_class, change, filter, status = table.read(wanted, required=3).text
+    rows = VariantTable.read(table)
+    gene, sample, variant_class, change, filter, status = (
+        rows.text[name] for name in ("gene", "sample", "class", "change", "filter", "status")
+    )
     format = "MAF" if table.has("Hugo_Symbol") else "variant table"
     tally = Tally.of(table.stream, format, "variants", len(gene))
     tally.drop(gene.among(_NO_GENE), "without a gene")
@@ -158,12 +145,12 @@ def _variants(table: Table, pass_only: bool) -> _Calls:
             f"unknown variant class {listed(classes)}. Use MAF classes (Missense_Mutation)"
             " or Sequence Ontology terms (missense_variant), or remove those rows.",
         )
-    if pass_only and wanted[4] is None:
+    if pass_only and "filter" not in rows.present:
         tally.warnings.append("The file has no FILTER column, so --pass-only left nothing out.")
-    tally.drop(
-        filter.where(lambda word: word.upper() not in ("PASS", ".", "")), "that did not PASS"
-    )
-    return _Calls("variants", gene, sample, kind, change, tally)
+    if pass_only:
+        failed = filter.where(lambda word: word.upper() not in ("PASS", ".", ""))
+        tally.drop(failed, "that did not PASS")
+    return _Calls("variants", gene, sample, kind, change, tally, details_of(rows))
 
 
 def _checked(matrix: Matrix, shallow: list[int]) -> Iterator[Cells]:

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from oncowalk.errors import InputError
 from oncowalk.loader.table import limits
-from oncowalk.loader.table.columns import MISSING, NotANumber, listed, parse_numbers
+from oncowalk.loader.table.columns import MISSING, NotANumber, any_numbers, listed, parse_numbers
 from oncowalk.loader.table.frames import Frame
 from oncowalk.loader.table.layout import Layout, Line, Row, split
 from oncowalk.loader.table.streams import BLOCK_BYTES, Stream
@@ -49,6 +49,8 @@ class Wanted:
     reach: int
     """The fewest cells that a row may have."""
     precision: type[np.floating] = np.float64
+    optional: int | None = None
+    """From this text column on, and in the numbers, a cell that cannot be read is no error."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ class Body:
         text = [columns.index(i) for i in wanted.text]
         if not copied:
             numbers = [columns.index(i) for i in wanted.numbers]
-            yield from body._blocks_of_text(Wanted(text, numbers, 0, wanted.precision))
+            yield from body._blocks_of_text(replace(wanted, text=text, numbers=numbers, reach=0))
             return
         values = frame.cells.iloc[:, list(wanted.numbers)]
         for block in body._blocks_of_text(Wanted(text, [len(columns)], 0)):
@@ -115,7 +117,8 @@ class Body:
                 yield Block([column[part] for column in block.text], cells)
 
     def _blocks_of_text(self, wanted: Wanted) -> Iterator[Block]:
-        self._check_points(wanted.numbers[:50])
+        if wanted.optional is None:
+            self._check_points(wanted.numbers[:50])
         pending: deque[Future[Block]] = deque()
         with thread_pool(_WORKERS) as pool:
             for raw in self.raw_blocks():
@@ -217,12 +220,19 @@ class Body:
 
     def _block_of_untidy_numbers(self, raw: bytes, wanted: Wanted) -> Block:
         try:
+            if wanted.optional is not None and not raw.isascii():
+                needed = Wanted(wanted.text[: wanted.optional], (), 0)
+                self._parse(raw, needed, pa.string())
+                raw = raw.decode(errors="replace").encode()
             parsed = self._parse(raw, wanted, pa.string())
         except pa.ArrowInvalid:
             lines = ((n, line.decode(errors="replace")) for n, line in self._numbered())
             number = next((n for n, line in lines if "\ufffd" in line), "?")
             raise self.stream.error(f"is not UTF-8 at line {number}. Save it as UTF-8.") from None
         columns, texts = [column.combine_chunks() for column in parsed.columns], len(wanted.text)
+        if wanted.optional is not None:
+            found = np.array([any_numbers(column) for column in columns[texts:]])
+            return Block(columns[:texts], found.reshape(-1, parsed.num_rows).T)
         try:
             values = parse_numbers(pa.concat_arrays(columns[texts:]))
         except NotANumber as fault:

@@ -21,6 +21,7 @@ HUMAN = ("9606", "9606.0")
 
 _PADDING = " \0\t\r\n\u00a0\u200b\ufeff\u202f"
 _DECIMAL_COMMA = r"^[+-]?((0|\d{4,}),\d+|\d+,(\d\d?|\d{4,}))(e|$)"
+_THOUSANDS = r"^[1-9]\d{0,2}(([, ']\d{3})+|(\.\d{3}){2,})$"
 _NUMBER = r"^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)$"
 
 
@@ -95,6 +96,13 @@ class Column:
         own, theirs = shared(self, other)
         return Column(own.distinct, np.where(absent, theirs.code, own.code))
 
+    def with_cells(self, rows: NDArray[Any], cells: "Column") -> "Column":
+        """This column, with new cells in these rows."""
+        own, new = shared(self, cells)
+        code = own.code.copy()
+        code[rows] = new.code
+        return Column(own.distinct, code)
+
 
 def flags(mask: pa.Array) -> Flags:
     return mask.to_numpy(zero_copy_only=False, writable=True)
@@ -135,6 +143,21 @@ def parse_numbers(cells: pa.Array) -> Floats:
     if pc.any(wrong).as_py():
         raise NotANumber(trimmed.filter(wrong)[0].as_py())
     return pc.if_else(missing, "nan", text).cast(pa.float64()).to_numpy()
+
+
+def any_numbers(cells: pa.Array) -> Floats:
+    """The numbers in one column, with 45% as 0.45; NaN for every other cell."""
+    column = Column.of(cells)
+    percent = flags(pc.ends_with(column.distinct, "%"))
+    text = pc.ascii_lower(pc.ascii_rtrim(column.distinct, "% "))
+    if _any_match(text, _DECIMAL_COMMA) and not _any_match(text, r"\d\.\d"):
+        text = pc.replace_substring(text, ",", ".")
+    elif _any_match(text, _THOUSANDS):
+        plain = pc.replace_substring_regex(text, r"\D", "")
+        text = pc.if_else(pc.match_substring_regex(text, _THOUSANDS), plain, text)
+    text = pc.if_else(pc.match_substring_regex(text, _NUMBER), text, "nan")
+    values: Floats = text.cast(pa.float64()).to_numpy() / np.where(percent, 100, 1)
+    return values[column.code]
 
 
 def _any_match(text: pa.Array, pattern: str) -> bool:

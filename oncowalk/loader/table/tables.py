@@ -114,14 +114,17 @@ class Table:
         required: int = 0,
         only: Sequence[str] | None = None,
         limit: limits.Limit | None = None,
+        lenient: bool = False,
     ) -> Rows:
         """Whole columns, without blank rows; ``None`` gives a column of "".
 
         A row may stop short of any but the first ``required`` text columns. With ``only``, rows
-        are kept if their first column has one of those values.
+        are kept if their first column has one of those values. If ``lenient``, only the required
+        cells must be readable: what is not a number is NaN.
         """
         present = [column for column in text if column is not None]
-        wanted = Wanted(present, numbers, max(present[:required], default=0) + 1)
+        reach = max(present[:required], default=0) + 1
+        wanted = Wanted(present, numbers, reach, optional=required if lenient else None)
         parts, filtered = [], 0
         growth = Growth(self.stream, limit or limits.ROWS)
         for block in self.body.blocks(wanted):
