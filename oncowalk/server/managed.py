@@ -155,7 +155,7 @@ class ManagedServer:
         return FileLock(self.folder / "lock")
 
     def prepared(self, bolt: int = 0, http: int = 0) -> Java:
-        """Lay out the folder, with its settings and password, for Neo4j's programs to run in."""
+        """Lay out the folder, with its settings, for Neo4j's programs to run in."""
         from oncowalk.server.jars import ensure_jars
 
         require_usable(self.folder, "ONCOWALK_HOME")
@@ -169,7 +169,9 @@ class ManagedServer:
             settings["db.recovery.fail_on_missing_files"] = "false"
         lines = [f"{key}={value}\n" for key, value in settings.items()]
         (self.folder / "conf" / "neo4j.conf").write_text("".join(lines))
-        self.adopt_restored_data()
+        return java
+
+    def _set_password(self, java: Java) -> None:
         if not self.password_file.exists():
             if (self.data / "databases" / "system").exists():
                 raise ServerError(
@@ -181,7 +183,6 @@ class ManagedServer:
             self.progress("Setting up Neo4j", 0, 0)
             # "@file" keeps the password out of the process list.
             java.admin("set its password", "dbms", "set-initial-password", "@password")
-        return java
 
     def adopt_restored_data(self) -> None:
         """Put checked, restored data in place; safe to repeat after being killed at any point."""
@@ -217,6 +218,7 @@ class ManagedServer:
         with ExitStack() as held:
             bolt, http = _free_port(held, bolt, last.bolt), _free_port(held, http, last.http)
             java = self.prepared(bolt, http)
+            self._set_password(java)
         self.progress("Starting Neo4j", 0, 0)
         processes.take_lease(self.folder)
         process = java.launch_server(self._log, self._attached)

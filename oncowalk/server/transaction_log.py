@@ -2,8 +2,9 @@
 
 Neo4j cannot be asked: it takes some damage for the log's end, and cuts the log as it recovers.
 The layouts are those of the pinned version: LogFormat.V9, the commit entry, and
-DetachedCheckpointLogEntrySerializerV2026_08. A transaction ends in a commit entry, and a checkpoint
-is a record of fixed size; the last four bytes of each are its CRC-32C.
+DetachedCheckpointLogEntrySerializerV2026_08 (V5_22 in a restored dump of an earlier Neo4j).
+A transaction ends in a commit entry, and a checkpoint is a record of fixed size; the last four
+bytes of each are its CRC-32C.
 """
 
 import mmap
@@ -20,7 +21,7 @@ _LOG, _CHECKPOINTS = "neostore.transaction.db", "checkpoint"
 _FORMAT = 9
 _HEADER_SIZE = 128
 _HEADER_STORE_ID = slice(24, 88)
-_CHECKPOINT_SIZE = 486
+_CHECKPOINT_SIZES = (486, 232)
 # The log's end and its oldest open transaction, each as file and offset; the store's id; the last
 # transaction's id and time.
 _CHECKPOINT = struct.Struct("<2x4q8x64sq13xq")
@@ -66,9 +67,14 @@ class _Checkpoint:
 
 
 def inspect_log(folder: Path) -> LogReport:
-    """Check the last checkpoint in ``folder``, and every transaction after it."""
+    """Check the last checkpoint in ``folder``, and every transaction after it.
+
+    A log in another format is left to Neo4j's own checks.
+    """
     report = LogReport()
     logs = _numbered(folder, _LOG)
+    if _has_other_format(folder):
+        return report
     checkpoint = _last_checkpoint(folder, report)
     first, offset = (checkpoint.version, checkpoint.offset) if checkpoint else (0, _HEADER_SIZE)
     store_id = checkpoint.store_id if checkpoint else None
@@ -106,7 +112,7 @@ def last_transaction(folder: Path) -> int:
         with _mapped(file) as data:
             end = len(data)
             while (end := data.rfind(_COMMIT_TYPE, _HEADER_SIZE + 1, end)) > 0:
-                if _COMMIT_SHAPE.match(data, end) and data[end - 1] == data[_HEADER_SIZE]:
+                if data[0] == _FORMAT and _COMMIT_SHAPE.match(data, end):
                     return _COMMIT.unpack_from(data, end - 1)[0]
     return 0
 
@@ -128,6 +134,16 @@ def _mapped(file: Path) -> Iterator[_Bytes]:
             return
         with mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
             yield data
+
+
+def _has_other_format(folder: Path) -> bool:
+    """One file's format byte could be damaged, so both of the newest must say so."""
+    formats: list[int] = []
+    for stem in (_LOG, _CHECKPOINTS):
+        for file in list(_numbered(folder, stem).values())[-1:]:
+            with _mapped(file) as data:
+                formats += data[:1]
+    return len(formats) == 2 and formats[0] == formats[1] not in (0, _FORMAT)
 
 
 def _header(version: int, store_id: bytes) -> bytes:
@@ -154,26 +170,38 @@ def _last_checkpoint(folder: Path, report: LogReport) -> _Checkpoint | None:
     files = _numbered(folder, _CHECKPOINTS)
     for version, file in reversed(files.items()):
         data = file.read_bytes()
-        starts = range(_HEADER_SIZE, len(data) - _CHECKPOINT_SIZE + 1, _CHECKPOINT_SIZE)
-        records = [data[start : start + _CHECKPOINT_SIZE] for start in starts]
-        while records and not any(records[-1]):  # space that a power cut left unwritten
-            records.pop()
-        sound = [record for record in records if _checksum_fits(record)]
-        if len(sound) < len(records):
+        record, end, skipped = _last_record(data)
+        # A torn record is short; a power cut may leave zeros instead.
+        faulty = skipped or (len(data) - end >= max(_CHECKPOINT_SIZES) and any(data[end:]))
+        if faulty:
             report.blame(file)
-        if not sound:
+        if not record:
             report.cuts[file] = 0
             continue
-        *positions, store_id, transaction, time = _CHECKPOINT.unpack_from(sound[-1])
-        if len(sound) < len(records) or not _header_fits(data, version, store_id):
+        *positions, store_id, transaction, time = _CHECKPOINT.unpack_from(record)
+        if faulty or not _header_fits(data, version, store_id):
             report.blame(file)
-            report.rewrites[file] = _header(version, store_id) + sound[-1]
-        elif len(data) > (size := _HEADER_SIZE + len(records) * _CHECKPOINT_SIZE):
-            report.cuts[file] = size
+            report.rewrites[file] = _header(version, store_id) + record
+        elif len(data) > end:
+            report.cuts[file] = end
         log_version, offset = min(positions[:2], positions[2:])
         return _Checkpoint(log_version, offset, store_id, Commit(transaction, time))
     report.blame(folder / f"{_CHECKPOINTS}.{max(files, default=0)}")
     return None
+
+
+def _last_record(data: bytes) -> tuple[bytes, int, bool]:
+    """The last sound checkpoint, where it ends, and whether unreadable bytes come before it."""
+    record, skipped = b"", False
+    start = end = _HEADER_SIZE
+    while start + min(_CHECKPOINT_SIZES) <= len(data):
+        candidates = (data[start : start + size] for size in _CHECKPOINT_SIZES)
+        if found := next(filter(_checksum_fits, candidates), None):
+            record, skipped = found, skipped or start > end
+            start = end = start + len(found)
+        else:
+            start += 1
+    return record, end, skipped
 
 
 def _read_transactions(file: Path, start: int, report: LogReport) -> bool:

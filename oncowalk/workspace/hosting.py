@@ -156,6 +156,9 @@ class Host:
             self.close()
             try:
                 backups.write_backup(server, target)
+            except KeyboardInterrupt:
+                was_up = False  # End promptly; the next command starts the server.
+                raise
             finally:
                 if was_up:
                     server.start()

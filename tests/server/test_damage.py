@@ -3,6 +3,7 @@
 import os
 import shutil
 
+import google_crc32c
 import pytest
 
 from oncowalk import Workspace
@@ -121,12 +122,25 @@ def test_no_torn_entry_passes_for_damage(copy_of):
         assert not inspect_log(log_folder(home)).damaged, length
 
 
+def test_logs_of_another_neo4j_are_not_taken_for_damage(history, copy_of):
+    home = copy_of("stopped")
+    earlier = checkpoints(home).read_bytes()[-486:][:228]
+    with checkpoints(home).open("ab") as stream:
+        stream.write(2 * (earlier + google_crc32c.value(earlier).to_bytes(4, "little")))
+    assert inspect_log(log_folder(home)) == inspect_log(log_folder(history["stopped"].home))
+    flip(log_files(home)[-1], 0, 3)
+    assert inspect_log(log_folder(home)).damaged
+    flip(checkpoints(home), 0, 3)
+    assert not inspect_log(log_folder(home)).damaged
+
+
 def test_torn_entries_are_cut_without_a_word(history, copy_of, tmp_path):
     home = copy_of("replacing")
     os.truncate(log_files(home)[-1], log_files(home)[-1].stat().st_size - 5)
     with checkpoints(home).open("ab") as stream:
         stream.write(checkpoints(home).read_bytes()[HEADER : HEADER + 100])
-    assert "log" not in Cli(tmp_path, ONCOWALK_HOME=home)("status").stderr
+    Cli(tmp_path, ONCOWALK_HOME=home)("status")
+    assert not (home / "server" / "damaged").exists()
     assert graph_of(home) in (history["note"].graph, history["stopped"].graph)
 
 

@@ -147,18 +147,9 @@ def test_an_interrupted_backup_leaves_nothing(cli, server, tmp_path, sent):
     wait_until(lambda: any(folder.glob("*/lab.dump")) or process.poll() is not None)
     process.send_signal(sent)
     assert "Traceback" not in process.communicate()[1]
-    wait_until(lambda: server.running() or not java_in(server.folder))
+    wait_until(lambda: not java_in(server.folder))
     cli("db", "status")
     assert [file.read_text() for file in folder.iterdir()] == ["the last backup"]
-
-
-def test_a_stop_is_clean_without_signals(server, monkeypatch):
-    cypher(server.address(), "CREATE (:Brief)")
-    cypher(server.address(), "MATCH (brief:Brief) DELETE brief")
-    monkeypatch.setattr(psutil.Process, "terminate", psutil.Process.kill)
-    assert server.stop()
-    assert (server.folder / "logs" / "console.log").read_text().endswith(" Stopped.\n")
-    assert not server.recovery.is_needed()
 
 
 def test_a_read_only_cache_is_enough(server, home, tmp_path):
@@ -176,6 +167,15 @@ def test_a_read_only_cache_is_enough(server, home, tmp_path):
     assert "jars, and cannot be written" in start(tmp_path).stderr
     done = start(cache_folder())
     assert done.returncode == 0, done.stderr
+
+
+def test_a_stop_is_clean_without_signals(server, monkeypatch):
+    cypher(server.address(), "CREATE (:Brief)")
+    cypher(server.address(), "MATCH (brief:Brief) DELETE brief")
+    monkeypatch.setattr(psutil.Process, "terminate", psutil.Process.kill)
+    assert server.stop()
+    assert (server.folder / "logs" / "console.log").read_text().endswith(" Stopped.\n")
+    assert not server.recovery.is_needed()
 
 
 @pytest.mark.parametrize(
@@ -204,6 +204,15 @@ def test_a_restore_killed_between_its_renames_is_finished(tmp_path):
     assert (server.data / "origin").read_text() == "data.restored"
 
 
+def test_a_port_that_is_taken(cli, server):
+    server.stop()
+    last = json.loads((server.folder / "server.json").read_text())["bolt"]
+    with socket.create_server(("127.0.0.1", last)):
+        assert f"Port {last} is taken" in cli.error("db", "start", "--bolt-port", last)
+        assert f":{last}\n" not in cli("db", "start").stdout
+    assert server.running()
+
+
 def test_a_reused_process_id_is_never_signalled(cli, server):
     server.start()
     stranger = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
@@ -214,15 +223,6 @@ def test_a_reused_process_id_is_never_signalled(cli, server):
     stranger.communicate(b"\n")
     assert not java_in(server.folder)
     assert "was not running" in cli("db", "stop").stderr
-
-
-def test_a_port_that_is_taken(cli, server):
-    server.stop()
-    last = json.loads((server.folder / "server.json").read_text())["bolt"]
-    with socket.create_server(("127.0.0.1", last)):
-        assert f"Port {last} is taken" in cli.error("db", "start", "--bolt-port", last)
-        assert f":{last}\n" not in cli("db", "start").stdout
-    assert server.running()
 
 
 def test_too_little_memory_is_named(cli, server):
