@@ -53,7 +53,7 @@ def test_a_study_records_what_arrived_and_never_loads_the_benchmark(mirror):
         how = "as found" if address in (HGNC, ONTOLOGY, ANNOTATIONS) else "pinned"
         digest = hashlib.sha256(mirror.files[address]).hexdigest()
         assert f"https://{address}\n#   {how}: {digest}\n" in text
-    loaded = {path for load in study.loads for path in load.files.values()}
+    loaded = {file.path for load in study.loads for file in load.files.values()}
     assert [path.name for path in set(fetched.files) - loaded] == ["intogen2020_compendium.tsv"]
     assert len(tasks) == len(mirror.asked) == 7
     assert [agent.partition("/")[0] for agent in mirror.agents] == ["oncowalk"]
@@ -179,7 +179,7 @@ def test_a_series_comes_with_its_platform(mirror, fetch):
     name = 'Liver "A".1'
     load = expression_of(fetch("geo", "gse14520-gpl571", cohort=name).study)
     expression = load.read().value
-    assert (load.cohort, load.title) == (name, "GSE14520-GPL571")
+    assert (load.cohort, load.name) == (name, "GSE14520-GPL571")
     assert "TP53" in expression.genes
     assert 0 < expression.samples.normal.sum() < len(expression.samples)
 

@@ -46,7 +46,7 @@ def test_any_size_is_as_asked_and_reads_cleanly(tmp_path_factory, genes, patient
     simulation = simulate(tmp_path_factory.mktemp("any"), **size, cohorts=2, seed=seed)
     loads = read_study(simulation.study).loads
     assert {load.cohort for load in loads} == {None, "DEMO", "DEMO2"}
-    assert not {load.file for load in loads} & set(simulation.planted.values())
+    assert not {load.file.path for load in loads} & set(simulation.planted.values())
     for load in loads:
         loaded = load.read()
         assert not loaded.account.warnings
