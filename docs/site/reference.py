@@ -34,6 +34,14 @@ def readers() -> Iterator[str]:
                     yield f".. autofunction:: {module.__name__}.{name}"
 
 
+def ranking() -> Iterator[str]:
+    """Each method's and each numerical routine's module."""
+    for package in ("methods", "numerics"):
+        for module in modules(import_module(f"oncowalk.ranking.{package}")):
+            title = module.__name__.removeprefix("oncowalk.ranking.")
+            yield f".. rubric:: ``{title}``\n\n.. automodule:: {module.__name__}"
+
+
 def results() -> Iterator[str]:
     """The classes that ``Workspace``'s methods return, and those that their fields hold."""
     classes = {
@@ -65,12 +73,12 @@ def _named_in(annotation: Any, classes: dict[str, type]) -> set[str]:
 
 
 class Listing(SphinxDirective):
-    """``.. listing:: readers`` or ``.. listing:: results``."""
+    """``.. listing:: readers``, ``ranking`` or ``results``."""
 
     required_arguments = 1
 
     def run(self) -> list[nodes.Node]:
-        entries = list({"readers": readers, "results": results}[self.arguments[0]]())
+        entries = list({it.__name__: it for it in (readers, ranking, results)}[self.arguments[0]]())
         if not entries:
             raise self.error(f"Found no {self.arguments[0]} in the code.")
         return self.parse_text_to_nodes("\n\n".join(entries))

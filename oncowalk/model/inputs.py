@@ -36,14 +36,14 @@ class Memo:
     """
 
     def __init__(self) -> None:
-        self._betweenness: Floats | None = None
+        self._betweenness: dict[bool, Floats] = {}
         self._clusters: dict[tuple[str, str], Clusters] = {}
 
-    def betweenness(self, compute: Callable[[], Floats]) -> Floats:
-        """Undirected betweenness, in the order of the network's genes."""
-        if self._betweenness is None:
-            self._betweenness = compute()
-        return self._betweenness
+    def betweenness(self, compute: Callable[[], Floats], *, directed: bool = False) -> Floats:
+        """Betweenness, with or without edge directions, in the order of the network's genes."""
+        if directed not in self._betweenness:
+            self._betweenness[directed] = compute()
+        return self._betweenness[directed]
 
     def clusters(self, dataset: str, settings: str, compute: Callable[[], Clusters]) -> Clusters:
         """A data set's clusters; ``settings`` spells out the options that they depend on."""

@@ -155,6 +155,16 @@ def test_betweenness_and_clusters_are_kept_until_their_input_changes(
     assert kept() == {}
 
 
+def test_directed_betweenness_is_kept_apart_from_undirected(workspace, toy, monkeypatch):
+    workspace.load_network(toy.network, directed=True)
+    toy.load(workspace, "mutations", "seeds", "expression", "go")
+    first = workspace.rank("TOY", ["noise-tolerant", "driver-irw"], subgraph="whole")
+    kept = workspace.status().query("kind == 'betweenness'")["name"]
+    assert kept.tolist() == ["net.tsv", "net.tsv (directed)"]
+    monkeypatch.delattr("oncowalk.ranking.methods.driver_irw.betweenness")
+    assert workspace.rank("TOY", ["noise-tolerant", "driver-irw"], subgraph="whole").equals(first)
+
+
 def test_an_interrupted_first_run_keeps_each_finished_data_set(address, workspace, toy, tmp_path):
     from oncowalk import Workspace
 

@@ -109,7 +109,7 @@ def _betweenness(inputs: Inputs, network: Network) -> Floats:
     def compute() -> Floats:
         return betweenness(network, directed=True, progress=inputs.progress)
 
-    return compute() if network.directed else inputs.memo.betweenness(compute)
+    return inputs.memo.betweenness(compute, directed=network.directed)
 
 
 def _scaled(values: Floats) -> Floats:

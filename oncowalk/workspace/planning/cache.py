@@ -27,12 +27,13 @@ class StoredMemo(Memo):
         self._network = network
         self._networks = plan.sources.get(InputKind.NETWORK, [])
 
-    def betweenness(self, compute: Callable[[], Floats]) -> Floats:
-        name = listing(source.name for source in self._networks)
+    def betweenness(self, compute: Callable[[], Floats], *, directed: bool = False) -> Floats:
+        name = listing(source.name for source in self._networks) + " (directed)" * directed
         cohort = self._plan.cohort if self._plan.pairs else None
         source = self._draft(BETWEENNESS, name, cohort, [], "")
         return super().betweenness(
-            lambda: self._stored(BETWEENNESS, source, lambda: Betweenness(compute())).values
+            lambda: self._stored(BETWEENNESS, source, lambda: Betweenness(compute())).values,
+            directed=directed,
         )
 
     def clusters(self, dataset: str, settings: str, compute: Callable[[], Clusters]) -> Clusters:
