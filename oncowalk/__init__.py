@@ -1,5 +1,6 @@
 """oncowalk ranks cancer driver genes on a Neo4j graph. ``Workspace`` is the Python API."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -7,6 +8,10 @@ if TYPE_CHECKING:
 
 __version__ = "0.2.0"
 __all__ = ["Workspace", "__version__"]
+
+# Arrow's allocator claims a gigabyte of address space at once, which under `ulimit -d` can leave
+# none for numpy. It reads this setting when pyarrow is first imported.
+os.environ.setdefault("MIMALLOC_ARENA_RESERVE", "64MiB")
 
 
 def __getattr__(name: str) -> Any:

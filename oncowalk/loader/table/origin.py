@@ -2,11 +2,11 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -54,15 +54,7 @@ class Origin:
             raise InputError(f"{self.path} {cause}; check the path.")
 
 
-class _ValidatedAsPath:
-    """To pydantic, which checks study files, ``Data`` is a path."""
-
-    @staticmethod
-    def __get_pydantic_core_schema__(source: object, schema_of: Callable[[type], object]) -> object:
-        return schema_of(Path)
-
-
-Data: TypeAlias = Annotated[
+Data: TypeAlias = (
     str
     | os.PathLike[str]
     | pd.DataFrame
@@ -71,9 +63,8 @@ Data: TypeAlias = Annotated[
     | np.ndarray
     | Sequence[Any]
     | Set[Any]
-    | Origin,
-    _ValidatedAsPath,
-]
+    | Origin
+)
 """What a reader takes: a path, a DataFrame or Series, or a collection of names or of rows."""
 
 
