@@ -18,6 +18,15 @@ class CallFlag(IntFlag):
     """Why quality control takes a call for an artefact."""
 
     GERMLINE_LIKE = 1
+    """Its site recurs at the allele fractions of an inherited variant."""
+    LOW_FRACTION = 2
+    """Its site recurs in a few reads of each tumour, as misread or misplaced reads do."""
+    BATCH = 4
+    """Its site recurs in tumours that share many other sites, silent ones among them."""
+    REPEAT_INDEL = 8
+    """The same in-frame indel recurs, as it does where a repeat is misaligned."""
+    NOISY_SITE = 16
+    """Its site recurs as the cohort's silent sites do, with nothing else to mark it."""
 
     @staticmethod
     def words(flags: NDArray[np.uint8]) -> Names:

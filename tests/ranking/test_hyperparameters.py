@@ -17,6 +17,7 @@ from oncowalk.ranking import rank
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS, Hyperparameters
 from oncowalk.ranking.methods.oncowalk import OncowalkOptions, with_hyperparameters
 from tests.ranking.simulated_cohorts import Design, alterations, gene_names, with_segments
+from tests.ranking.test_deep_reading import deeply_read
 
 MANUAL = Path(__file__).parents[2] / "docs" / "oncowalk-method.md"
 SIZE = 600
@@ -69,7 +70,8 @@ def test_the_model_reads_every_hyperparameter():
             used.add(name)
             return super().__getattribute__(name)
 
-    with_hyperparameters(Watched()).rank(study(), OncowalkOptions())
+    for inputs in (study(), deeply_read()):
+        with_hyperparameters(Watched()).rank(inputs, OncowalkOptions())
     assert set(Hyperparameters.model_fields) - used == set()
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from oncowalk.model import Flags, Floats, GeneFeatures, Index, Names, positions
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
-from oncowalk.ranking.driver_model.likelihood import Dispersion, log_marginal, sums
+from oncowalk.ranking.driver_model.likelihood import Dispersion, log_marginal
 from oncowalk.ranking.driver_model.screens import Screen
 
 
@@ -86,10 +86,7 @@ class Background:
 
         Unless ``complete``, the genes ``assayed`` are only those that have a call.
         """
-        size = len(assayed)
-        row = np.select([screen.truncating, screen.altering, screen.coding], [3, 2, 1])
-        slot = row * size + screen.gene
-        tallies = sums(slot, weights, 4 * size).reshape(4, size)[:, assayed]
+        tallies = screen.tallies(weights, len(assayed))[:, assayed]
         noncoding, counts, covariates = tallies[0], tallies[1:], traits.covariates[assayed]
         unknown = np.isnan(traits.length[assayed])
         length = np.where(unknown, hyper.typical_length, traits.length[assayed])

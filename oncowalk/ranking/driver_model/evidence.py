@@ -9,6 +9,7 @@ from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Flags, Floats, GeneFeatures, Inputs, Names, names
 from oncowalk.model.arrays import positions, vocabulary
 from oncowalk.ranking.driver_model.background import Background, Traits
+from oncowalk.ranking.driver_model.coverage import deep_reading
 from oncowalk.ranking.driver_model.excess import burden_ratios, excess
 from oncowalk.ranking.driver_model.hotspots import hotspots
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
@@ -124,9 +125,21 @@ class Evidence:
             return
         calls, weights, assayed = screen.take(rows), screen.weights(self.hyper), listed.copy()
         assayed[screen.gene[screen.coding]] = True
-        background = Background.of_variants(
-            screen, weights, self.traits, assayed, self.hyper, complete=bool(listed.any())
-        )
+
+        def fitted(weights: Floats) -> Background:
+            return Background.of_variants(
+                screen, weights, self.traits, assayed, self.hyper, complete=bool(listed.any())
+            )
+
+        background = fitted(weights)
+        if deep := deep_reading(screen, background, self.hyper):
+            weights = weights * deep.weights
+            background = fitted(weights)
+            self.notes.append(
+                f"{deep.patients:,} patients have far more silent calls than the rest in "
+                f"{deep.genes:,} genes, as if read more deeply there, so their calls in such genes "
+                "count for less."
+            )
         ratios = burden_ratios(screen, calls, self.hyper)
         found = excess(background, calls, ratios, weights[rows], self.hyper)
         parts = (

@@ -82,6 +82,22 @@ class Hyperparameters(BaseModel):
     indel_pseudocount: PositiveFloat = 20.0
     """Calls' worth of shrinkage of a tumour's indel share towards the cohort's."""
 
+    # Deep reading
+    deep_factors: tuple[PositiveFloat, ...] = (4.0, 12.0, 36.0)
+    """Factors by which deep reading may multiply a gene's silent calls, equally likely."""
+    deep_overdispersion: PositiveFloat = 0.25
+    """φ for a gene's silent calls in that test."""
+    deep_gene_shares: tuple[Probability, Probability] = (0.005, 0.2)
+    """Share of genes read deeply: where its fit starts, and the most it can be."""
+    deep_min_genes: PositiveInt = 5
+    """Fewest such genes for which deeply read patients are sought."""
+    deep_burden_power: NonNegativeFloat = 0.25
+    """A deeply read patient's extra calls grow as this power of burden."""
+    deep_log_ratio: NonNegativeFloat = 8.0
+    """Log likelihood that two sorts of patient must gain over one."""
+    deep_margin: NonNegativeFloat = 2.5
+    """SDs by which altering calls must exceed what deep reading explains to count in full."""
+
     # Frequency and truncation
     omegas: tuple[PositiveFloat, ...] = (1.0, 3.0, 9.0, 27.0, 81.0, 243.0)
     """Factors ω by which selection may multiply a rate."""

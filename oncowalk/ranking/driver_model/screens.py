@@ -21,6 +21,7 @@ from oncowalk.model.alterations import (
 )
 from oncowalk.model.arrays import first_of_each, vocabulary
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
+from oncowalk.ranking.driver_model.likelihood import sums
 
 _COLUMNS = ("gene", "patient", "kind", "residue")
 BY_SEVERITY = (
@@ -89,6 +90,15 @@ class Screen:
     @property
     def indel(self) -> Flags:
         return INDELS.mask(self.kind)
+
+    @property
+    def consequence(self) -> NDArray[np.int64]:
+        """0 for a non-coding call, 1 for a silent one, 3 for a truncating one, else 2."""
+        return np.select([self.truncating, self.altering, self.coding], [3, 2, 1])
+
+    def tallies(self, weights: Floats, genes: int) -> Floats:
+        """The calls' total weight, with a row for each ``consequence`` and a column a gene."""
+        return sums(self.consequence * genes + self.gene, weights, 4 * genes).reshape(4, genes)
 
     @property
     def burden(self) -> NDArray[np.int64]:

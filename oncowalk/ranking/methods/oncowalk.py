@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from oncowalk.model import Flags, Floats, InputKind, Inputs, Names, Ranking, names, positions
 from oncowalk.ranking.driver_model.bootstrap import resampled_ranks, resamples, stability
+from oncowalk.ranking.driver_model.discounts import discounts
 from oncowalk.ranking.driver_model.evidence import Evidence, Genome
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS, Hyperparameters
 from oncowalk.ranking.driver_model.notes import evidence_notes, prior_note
@@ -92,7 +93,8 @@ def score(
     Returns
     -------
     Iterable[Ranking]
-        The altered genes, with ``q_value``, ``role`` and the score's parts, for each set of seeds.
+        The altered genes, with ``q_value``, ``role``, ``flags`` and the score's parts, for each
+        set of seeds. A gene stays listed even if all its calls are discounted.
 
     Notes
     -----
@@ -114,6 +116,8 @@ def score(
     """
     genome = Genome.of(inputs, hyper)
     altered = altered_patients_of(genome.genes, inputs.calls) > 0
+    flags = discounts(inputs.calls, genome.genes)
+    inputs = replace(inputs, alterations=tuple(file.counted() for file in inputs.alterations))
     with thread_pool(1) as pool:
         building = pool.submit(_GraphPrior, inputs, options, genome, hyper)
         evidence = Evidence.of(inputs.alterations, genome, inputs.features, hyper)
@@ -131,6 +135,7 @@ def score(
             "q_value": posterior.q_value,
             "expected_patients": evidence.expected_patients,
             "role": posterior.role,
+            "flags": flags,
             "seed": prior.is_seed(seeds),
         } | posterior.parts
         yield Ranking(

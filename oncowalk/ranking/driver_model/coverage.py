@@ -1,0 +1,113 @@
+"""Weights that keep the background right where some tumours were read more deeply in some genes.
+
+Deep reading adds calls of every kind to a gene, so its silent calls show it. Left alone, they
+raise the gene's background in every tumour and hide its selection in the rest.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from oncowalk.model import Flags, Floats
+from oncowalk.ranking.driver_model.background import Background
+from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
+from oncowalk.ranking.driver_model.likelihood import log_mixture, sums
+from oncowalk.ranking.driver_model.screens import Screen
+
+ROUNDS = 30
+
+
+@dataclass(frozen=True)
+class DeepReading:
+    """A weight for each call of a screen, and how many genes and patients were read deeply."""
+
+    weights: Floats
+    genes: int
+    patients: int
+
+
+def deep_reading(
+    screen: Screen, background: Background, hyper: Hyperparameters
+) -> DeepReading | None:
+    """None unless several genes have far too many silent calls, and in the same tumours.
+
+    Notes
+    -----
+    With z the chance that a patient was read deeply, and f a gene's extra silent calls in such
+    patients over those expected, a call weighs w = 1 / (1 + z·f). That takes away a weight L from
+    each class of the gene's calls. If the altering calls lose more than the silent ones explain,
+    with r their expected ratio, they get back whatever exceeds::
+
+        r·(L_silent + 1) + deep_margin·√((L_silent + 1)·r·(1 + r))
+    """
+    size = len(background.assayed)
+    expected = np.zeros((3, size))
+    expected[:, background.assayed] = background.expected
+    silent = screen.take(screen.coding & ~screen.altering)
+    if not len(silent):
+        return None
+    genes = _deep_genes(sums(silent.gene, np.ones(len(silent)), size), expected[0], hyper) > 0.5
+    if genes.sum() < hyper.deep_min_genes:
+        return None
+    deep = _deep_patients(screen, genes, expected[:, genes].sum(axis=1), hyper)
+    if deep is None:
+        return None
+    seen = sums(silent.gene, deep[silent.patient], size)
+    usual = expected[0] * np.average(deep, weights=screen.burden)
+    extra = _deep_genes(seen, usual, hyper) * np.maximum(seen / (usual + 1e-9) - 1, 0)
+    lost = 1 - 1 / (1 + deep[screen.patient] * extra[screen.gene])
+    totals = screen.tallies(lost, size)
+    ratio, noise = expected[1:] / (expected[0] + 1e-9), totals[1] + 1
+    explained = ratio * noise + hyper.deep_margin * np.sqrt(noise * ratio * (1 + ratio))
+    kept_off = np.ones((4, size))
+    kept_off[2:] = np.minimum(explained / (totals[2:] + 1e-9), 1)
+    weights = 1 - lost * kept_off[screen.consequence, screen.gene]
+    return DeepReading(weights, int(genes.sum()), int((deep > 0.5).sum()))
+
+
+def _deep_genes(silent: Floats, expected: Floats, hyper: Hyperparameters) -> Floats:
+    """Each gene's chance that its negative binomial mean is one of ``deep_factors`` too high."""
+    shape, factors = 1 / hyper.deep_overdispersion, np.array([1, *hyper.deep_factors])[:, None]
+    scale = np.log(shape + factors * expected)
+    logs = silent * (np.log(factors) - scale) - shape * scale
+    log_bf = log_mixture(logs[1:], np.ones(len(logs) - 1)) - logs[0]
+    (share, most), assayed = hyper.deep_gene_shares, expected > 0
+    for _ in range(ROUNDS // 3):
+        chance = expit(log_bf + logit(share)) * assayed
+        share = min(max(chance.sum() / assayed.sum(), 1e-4), most)
+    return np.asarray(chance)
+
+
+def _deep_patients(
+    screen: Screen, genes: Flags, expected: Floats, hyper: Hyperparameters
+) -> Floats | None:
+    """Each patient's chance of having extra calls in ``genes``; None if all are alike.
+
+    A mixture of two Poisson distributions. Altering calls help to place a patient, which can only
+    cost a driver evidence, but the silent calls alone must show that there are two sorts.
+    """
+    burden = screen.burden
+    on, calls = burden > 0, screen.take(genes[screen.gene] & screen.coding)
+    silent, altering = (
+        sums(calls.patient, kind.astype(float), len(burden))[on]
+        for kind in (~calls.altering, calls.altering)
+    )
+    share, ratio = burden[on] / burden.sum(), expected[1:].sum() / expected[0]
+    usual, size = share * expected[0], share**hyper.deep_burden_power
+    deep = np.where(silent > 0, 0.9, 0.1)
+    for _ in range(ROUNDS):
+        prior = float(np.clip(deep.mean(), 0.01, 0.99))
+        extra = size * max(deep @ (silent - usual), 1e-6) / max(deep @ size, 1e-9)
+        selected = max(np.mean(altering - ratio * (usual + deep * extra)), 0)
+        by_silent = silent * np.log1p(extra / usual) - extra
+        by_altering = altering * np.log1p(ratio * extra / (ratio * usual + selected + 1e-9))
+        deep = expit(by_silent + by_altering - ratio * extra + logit(prior))
+    mixed = np.logaddexp(np.log1p(-prior), np.log(prior) + by_silent) - usual
+    means = (share * silent.sum(), usual + size / size.sum() * max((silent - usual).sum(), 0))
+    alike = max((silent * np.log(mean / usual) - mean).sum() for mean in means)
+    if mixed.sum() - alike < hyper.deep_log_ratio:
+        return None
+    chances = np.zeros(len(burden))
+    chances[on] = deep
+    return chances
