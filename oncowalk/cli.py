@@ -26,6 +26,7 @@ COMMANDS = {
     "status": "List what is loaded and ranked.",
     "names": "List the renamed, ambiguous and unknown gene names.",
     "remove": "Remove a cohort, a study, scores or loads. What you added in Cypher stays.",
+    "qc": "Check a cohort's calls: burden, related samples, panels, artefacts.",
     "rank": "Rank a cohort's genes, and write the scores onto them.",
     "methods": "List the methods with their inputs, options and citations.",
     "explain": "Say why a gene ranks where it does.",

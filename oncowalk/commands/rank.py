@@ -21,7 +21,15 @@ Top = Annotated[
 ]
 _ON_TERMINAL = 20
 _GROUPS = ("cohort", "method", "sample")
-_NOT_ON_TERMINAL = ("rare", "patient", "top100_share", *_GROUPS)
+_NOT_ON_TERMINAL = (
+    "rare",
+    "assayed_patients",
+    "frequency",
+    "flags",
+    "patient",
+    "top100_share",
+    *_GROUPS,
+)
 
 
 @from_request
@@ -45,6 +53,7 @@ def present(result: "RankResult", top: int | None, output: Path | None) -> None:
         head = f"{title}: {run.genes:,} genes ranked, stored as {run.rank_property} and _score."
         used = [f"Used {', '.join(run.input_titles)}."] if run.inputs else []
         say("\n  ".join([head, *used, *run.notes]))
+    say("\n".join(result.warnings))
     for run in result.removed:
         say(f"Removed the scores {run.score_property}, which the study no longer asks for.")
     table = result.table

@@ -1,5 +1,6 @@
 """``run``."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
@@ -17,5 +18,6 @@ def command(request: RunRequest, top: Top = 10, output: Output = None) -> None:
     require_output(output)
     with workspace() as opened:
         result = opened.run_result(request, on_loaded=say)
-    present(result.rankings, top, output)
+    unsaid = [line for line in result.rankings.warnings if line not in result.loads.effects]
+    present(replace(result.rankings, warnings=unsaid), top, output)
     say(result.analyses)

@@ -206,6 +206,11 @@ class Alterations:
         """Which calls make their gene altered: all but the silent and the non-coding."""
         return ALTERING.mask(self.kind)
 
+    @property
+    def kind_names(self) -> Names:
+        """Each call's kind as users read it, such as "missense"."""
+        return names(kind.name.lower() for kind in AlterationKind)[self.kind]
+
     @cached_property
     def patients(self) -> tuple[Names, Index]:
         """The distinct patients, and each sample's position among them."""

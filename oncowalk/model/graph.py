@@ -53,6 +53,7 @@ class Edges:
     end: Ends | None
     """None where every edge ends at the cohort."""
     columns: Columns = field(default_factory=dict)
+    """A property that no edge has may be left out."""
 
     def __len__(self) -> int:
         return len(self.start.index)
@@ -68,7 +69,7 @@ class EdgeType:
     of: Callable[[Any], Edges]
     """The edges that a value stands for."""
     properties: Mapping[str, type] = field(default_factory=dict)
-    """The type of each column: ``str``, ``float`` or ``bool``."""
+    """The type of each column: ``str``, ``bool``, ``float``, or ``int`` (NaN may stand in one)."""
     named_by: str | None = None
     """The property that holds the source's name."""
 
@@ -103,6 +104,10 @@ class StoredKind:
     nodes: NodeProperties | None = None
     patients: Callable[[Sequence[Any]], Nodes] | None = None
     """Properties by patient, from all of a cohort's values; each goes on the patient's samples."""
+    tumors: Callable[[Any], Nodes] | None = None
+    """Properties by tumour, which take precedence."""
+    calls: Callable[[Any], Columns] | None = None
+    """The calls to flag on their edges, as ``store/flags.py`` takes them."""
 
     @property
     def other_nodes(self) -> NodeType | None:

@@ -104,7 +104,7 @@ def _excess(cohort: CohortReport) -> Tables:
 
 
 def _oncoprint(cohort: CohortReport, calls: Calls) -> Tables:
-    rows = pd.DataFrame({"gene": calls.drawn}).merge(cohort.genes[["gene", "altered_patients"]])
+    rows = pd.DataFrame({"gene": calls.drawn}).merge(cohort.genes[["gene", "frequency"]])
     blocks, copies = calls.blocks, calls.blocks["kind"].isin(_COPY_NUMBER)
     kinds = pd.DataFrame(KIND_COLORS.items(), columns=["kind", "color"])
     return {
@@ -135,9 +135,7 @@ def _landscape(cohorts: Sequence[CohortReport]) -> Tables:
         cohort.top_genes[["gene", "rank"]].assign(
             cohort=cohort.name,
             column=column,
-            share=cohort.top_genes["altered_patients"] / cohort.calls.patients
-            if cohort.calls
-            else np.nan,
+            share=cohort.top_genes["frequency"] if cohort.calls else np.nan,
         )
         for column, cohort in enumerate(cohorts)
     ).rename_axis("place")

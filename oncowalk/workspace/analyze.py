@@ -14,6 +14,7 @@ from oncowalk.queries.store.lock import Writer
 from oncowalk.queries.store.packing import read_packed
 from oncowalk.queries.store.sources import Source, switch
 from oncowalk.queries.store.staging import draft, stage
+from oncowalk.ranking.quality import checked
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.planning.execution import compute_and_store
 from oncowalk.workspace.planning.extractor import Extractor
@@ -109,10 +110,12 @@ def _compute(study: str | None, contents: Contents, plans: list[Plan]) -> Analys
             table = pd.DataFrame(read_packed(contents.connection, stored.payload))
             results.append(Analyzed(stored, Findings(table, tuple(stored.account)), reused=True))
             continue
-        inputs = extractor.extract(plan)
+        inputs, _ = checked(extractor.extract(plan))
         contents.database.progress(f"Analysing {source.full_title}", 0, 0)
         findings = analysis.run(inputs, plan.options)
-        findings = replace(findings, notes=(*plan.notes, *findings.notes))
+        findings = replace(
+            findings, notes=(*plan.notes, *extractor.warnings(plan), *findings.notes)
+        )
         results.append(Analyzed(replace(source, account=list(findings.notes)), findings, False))
     asked = [_stored(contents, it.source) for it in results]
     own = [it for it in contents.sources if study and it.is_result and it.study == study]

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from oncowalk.workspace.demo import Demo
     from oncowalk.workspace.explain.explanation import Explanation
     from oncowalk.workspace.load.loads import LoadRequest
+    from oncowalk.workspace.qc.report import QualityReport
     from oncowalk.workspace.query.answer import Answer
     from oncowalk.workspace.rank.ranker import RankResult
     from oncowalk.workspace.run.runner import StudyResult
@@ -122,6 +123,14 @@ class Workspace:
 
         table = partial(names_table, load=request.load, cohort=request.cohort)
         return edits.read(self._database(), [], table)
+
+    @takes(requests.QcRequest)
+    def qc(self, request: requests.QcRequest) -> "QualityReport":
+        """Check a cohort's calls; see the result's ``findings``, ``tumors`` and ``sites``."""
+        from oncowalk.workspace.qc.report import quality_report
+
+        report = partial(quality_report, request.cohort)
+        return edits.read(self._database(), [request.cohort], report)
 
     @takes(requests.RankRequest)
     def rank(self, request: requests.RankRequest) -> pd.DataFrame:

@@ -27,6 +27,7 @@ from oncowalk.workspace.schema import stored_kind
 
 if TYPE_CHECKING:
     from oncowalk.loader.identity import Resolver
+    from oncowalk.ranking.quality import Quality
 
 
 class Part(NamedTuple):
@@ -145,6 +146,12 @@ class Contents:
             if hasattr(value, "samples"):
                 return replace(value, samples=value.samples.with_patients(known))
         return value
+
+    def quality(self, files: Sequence[Source]) -> "Quality":
+        """A cohort's mutations as every command sees them: after quality control."""
+        from oncowalk.ranking.quality import check_cohort
+
+        return check_cohort([self.value(source) for source in files])
 
     def as_supplied(self, source: Source) -> Any:
         """The packed value, under official symbols."""

@@ -14,8 +14,10 @@ from oncowalk.queries.store.marker import Marker
 from oncowalk.queries.store.sources import switch
 from oncowalk.workspace.contents import Additions, Contents, Part
 from oncowalk.workspace.inputs import INPUTS
+from oncowalk.workspace.load.change import Change
 from oncowalk.workspace.naming import folded
 from oncowalk.workspace.planning.staleness import outdated_by_edits
+from oncowalk.workspace.qc.checking import lacks_marks
 
 T = TypeVar("T")
 Cohorts = Iterable[str] | None
@@ -34,28 +36,39 @@ def read(database: Database, cohorts: Cohorts, work: Callable[[Contents], T]) ->
 
 
 def current(database: Database, cohorts: Cohorts, marker: Marker | None = None) -> Contents:
-    """The workspace's contents, with any edits that bear on these cohorts recorded."""
+    """The workspace's contents, with any edits that bear on these cohorts recorded.
+
+    Mutations that an earlier version loaded get their quality control here.
+    """
     contents = Contents(database, marker or database.await_settled())
-    if not _unchecked(contents, cohorts):
+    wanted = _wanted(contents, cohorts)
+    if not (_unchecked(contents, wanted) or any(lacks_marks(contents, it) for it in wanted)):
         return contents
     with database.writing() as writer:
         contents = Contents(database, database.await_settled())
-        if not (parts := _unchecked(contents, cohorts)):
-            return contents
-        _record_edits(writer, contents, parts)
-        return Contents(database, database.await_settled())
+        if parts := _unchecked(contents, wanted):
+            _record_edits(writer, contents, parts)
+            contents = Contents(database, database.await_settled())
+        if unmarked := [cohort for cohort in wanted if lacks_marks(contents, cohort)]:
+            Change(writer, contents).apply(recheck=unmarked)
+            contents = Contents(database, database.await_settled())
+        return contents
 
 
-def _unchecked(contents: Contents, cohorts: Cohorts) -> list[Part]:
+def _wanted(contents: Contents, cohorts: Cohorts) -> list[str]:
     held = [source.cohort for source in contents.sources] + [it.cohort for it in contents.additions]
-    named = list(filter(None, held))
-    known = {folded(cohort): cohort for cohort in named}
+    known = {folded(cohort): cohort for cohort in held if cohort}
     # A cohort that is about to be loaded is checked now, while that is quick.
-    wanted = {known.get(folded(it), it) for it in (named if cohorts is None else cohorts) if it}
+    return sorted(
+        {known.get(folded(it), it) for it in (held if cohorts is None else cohorts) if it}
+    )
+
+
+def _unchecked(contents: Contents, cohorts: list[str]) -> list[Part]:
     parts = [
         Part(str(spec.name), cohort)
         for spec in INPUTS.values()
-        for cohort in (sorted(wanted) if spec.per_cohort else [None])
+        for cohort in (cohorts if spec.per_cohort else [None])
     ]
     return [part for part in parts if not contents.marker.has_checked(str(part))]
 

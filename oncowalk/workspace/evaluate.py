@@ -57,7 +57,7 @@ def _evaluation(
                         raise
                     notes.append(left_out(cohort, method, error))
                     continue
-                notes += plan.notes
+                notes += [*plan.notes, *extractor.warnings(plan)]
                 trials.append(Trial(cohort, method, options, inputs, genes))
         database.require_unchanged(marker)
         return trials, notes

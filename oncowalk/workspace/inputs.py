@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 from oncowalk.model import (
-    AlterationKind,
     Alterations,
     Coexpression,
     Expression,
@@ -37,7 +36,10 @@ from oncowalk.model.graph import (
     Nodes,
     StoredKind,
 )
+from oncowalk.model.variants import NUMBER_FIELDS, TEXT_FIELDS
 from oncowalk.queries.extraction import COEXPRESSED, INTERACTS, SEED_OF
+
+_FLOAT32_DIGITS = 7
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -99,15 +101,26 @@ def _annotations(go: Ontology) -> Edges:
     return Edges(Ends(go.genes, go.gene), Ends(go.terms, go.term), {"evidence": evidence})
 
 
+_CALL_PROPERTIES: dict[str, type] = {"kind": str, "protein_change": str}
+_CALL_PROPERTIES |= dict.fromkeys(TEXT_FIELDS, str) | {"position": int, "depth": int}
+_CALL_PROPERTIES |= {"vaf": float, "population_frequency": float}
+
+
 def _calls(calls: Alterations) -> Edges:
     calls = calls.of_calls(calls.altering)
+    columns = {"kind": calls.kind_names, "protein_change": calls.changes[calls.change]}
+    if (variants := calls.variants) is not None:
+        columns |= {name: variants.text(name) for name in TEXT_FIELDS}
+        for name in NUMBER_FIELDS:
+            values = getattr(variants, name).astype(np.float64).round(_FLOAT32_DIGITS)
+            unknown = values == 0 if _CALL_PROPERTIES[name] is int else False
+            columns[name] = np.where(unknown, np.nan, values)
     # Taking genes in turn, a batch touches fewer nodes, and so writes faster.
     order = np.argsort(calls.gene, kind="stable")
-    kinds = names(kind.name.lower() for kind in AlterationKind)
     return Edges(
         Ends(calls.genes, calls.gene[order]),
         Ends(calls.samples.id, calls.sample[order]),
-        {"kind": kinds[calls.kind[order]], "protein_change": calls.changes[calls.change[order]]},
+        {name: column[order] for name, column in columns.items()},
     )
 
 
@@ -178,9 +191,7 @@ INPUTS: dict[str, InputSpec] = {
             value=Alterations,
             unit="calls",
             per_cohort=True,
-            edges=[
-                EdgeType("ALTERED_IN", GENE, TUMOR, _calls, {"kind": str, "protein_change": str})
-            ],
+            edges=[EdgeType("ALTERED_IN", GENE, TUMOR, _calls, _CALL_PROPERTIES)],
             adds_up=True,
         ),
         InputSpec(

@@ -19,6 +19,7 @@ from oncowalk.model.graph import (
 )
 from oncowalk.queries.store.settle import Schema
 from oncowalk.workspace.inputs import INPUTS
+from oncowalk.workspace.qc.marks import QC
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ CLUSTERS = StoredKind(
 
 
 def stored_kind(name: str) -> StoredKind:
-    if kind := {BETWEENNESS.name: BETWEENNESS, CLUSTERS.name: CLUSTERS, **INPUTS}.get(name):
+    if kind := {it.name: it for it in (BETWEENNESS, CLUSTERS, QC, *INPUTS.values())}.get(name):
         return kind
     it = analysis_named(name)
     return StoredKind(name=it.name, value=Findings, unit=it.unit, edges=it.edges, nodes=it.nodes)

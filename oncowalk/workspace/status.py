@@ -5,6 +5,7 @@ import pandas as pd
 from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.load.accounts import content
+from oncowalk.workspace.qc.marks import QC
 
 _STATUS_COLUMNS = ["cohort", "kind", "name", "content", "state", "from", "when"]
 
@@ -21,6 +22,7 @@ def status_table(contents: Contents) -> pd.DataFrame:
             source.loaded,
         )
         for source in contents.sources
+        if source.kind != QC.name
     ]
     rows += [
         (part.cohort or "", part.kind, "added in Cypher", added.summary, "edited", "", "")

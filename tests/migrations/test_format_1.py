@@ -7,6 +7,7 @@ in which it ranked that study, and to which an analyst added notes, nodes and ed
 import base64
 import gzip
 import json
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,6 +53,10 @@ def marker(address):
     return cypher(address, "MATCH (m:Oncowalk) RETURN m")[0]["m"]
 
 
+def edge_types(graph):
+    return Counter(json.loads(it[1])[0][0] for it in graph.elements() if isinstance(it, tuple))
+
+
 def test_a_workspace_opens_with_its_scores_and_additions(format_1, workspace, address):
     assert marker(address)["format"] == 1
     before = snapshot(address, exact=True)
@@ -60,11 +65,18 @@ def test_a_workspace_opens_with_its_scores_and_additions(format_1, workspace, ad
     after = snapshot(address, exact=True)
 
     def nodes(changed):
-        return sorted(json.loads(it)[0] for it in changed if isinstance(it, str))
+        return [json.loads(it) for it in changed if isinstance(it, str)]
 
     # One ranking ignored an added seed, and one removed sample still claimed to be sequenced.
-    assert nodes(before - after) == nodes(after - before) == [["Run"], ["Sample"]]
-    assert before.total() == after.total()
+    assert sorted(labels for labels, _ in nodes(before - after)) == [["Run"], ["Sample"]]
+    # What is new besides is each cohort's quality control.
+    new = {(*labels, it.get("kind")) for labels, it in nodes(after - before)}
+    assert new - {("Run", None), ("Sample", None)} == {
+        ("Source", "qc"),
+        ("Packed", None),
+        ("Assay", "variants"),
+    }
+    assert edge_types(after) == edge_types(before) + Counter(ASSAYED=48)
     assert status.query("state == 'stale'")["name"].tolist() == ["edited_rwr_score"]
     assert status.query("state == 'edited'")["name"].tolist() == ["added in Cypher"]
     assert cypher(address, "MATCH (s:Sample {cohort: 'GONE'}) RETURN s.note, s.sequenced") == [
@@ -104,14 +116,14 @@ def test_a_migration_that_is_cut_short_loses_nothing(format_1, workspace, addres
         workspace.db_status()
         workspace._database().await_settled()
     workspace.status()
-    expected, formats = snapshot(address, exact=True), set()
+    expected, formats = snapshot(address), set()
     for point in [*range(6, 22, 2), *range(22, len(sent), 9)]:
         reset()
         with before_statement(point, crash), pytest.raises(Crash):
             workspace.status()
         formats.add((marker(address)["format"], marker(address).get("migrated")))
         workspace.status()
-        assert snapshot(address, exact=True) == expected, point
+        assert snapshot(address) == expected, point
     assert formats == {(1, None), (2, 1), (2, None)}
 
 

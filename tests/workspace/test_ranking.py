@@ -279,7 +279,10 @@ def test_piped_output_is_plain_tsv_and_a_file_holds_every_gene(workspace, toy, c
     done = cli("rank", "toy", "-m", "rwr", *arguments)
     written = (tmp_path / "all.tsv").read_text().splitlines()
     assert done.stdout.splitlines() == written[:4]
-    assert written[0].split("\t") == ["rank", "gene", "score", "altered_patients", "rare", "status"]
+    assert written[0].split("\t") == [
+        *["rank", "gene", "score", "altered_patients", "rare"],
+        *["assayed_patients", "frequency", "status"],
+    ]
     assert len(written) == 41
     assert {line.split("\t")[1] for line in written if line.endswith("listed")} == {
         "GENE3",

@@ -12,8 +12,9 @@ WITH run, cohort, g, collect(DISTINCT r.network) AS networks
 RETURN g.symbol AS partner, g[run.rank_property] AS rank,
        EXISTS { (g)-[:SEED_OF]->(cohort) } AS seed,
        COUNT {
-         MATCH (g)-[:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
-         WHERE $subtype = '' OR $subtype IN split(s.subtype, '; ') RETURN DISTINCT s.patient
+         MATCH (g)-[a:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
+         WHERE a.flags IS NULL AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
+         RETURN DISTINCT s.patient
        } AS altered_patients,
        networks, g.name AS name
 ORDER BY rank, partner;

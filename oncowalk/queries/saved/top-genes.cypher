@@ -17,8 +17,9 @@ CALL (run) {
 RETURN g[run.rank_property] AS rank, g.symbol AS gene, g[run.score_property] AS score,
        EXISTS { (g)-[:SEED_OF]->(cohort) } AS seed,
        COUNT {
-         MATCH (g)-[:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
-         WHERE $subtype = '' OR $subtype IN split(s.subtype, '; ') RETURN DISTINCT s.patient
+         MATCH (g)-[a:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
+         WHERE a.flags IS NULL AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
+         RETURN DISTINCT s.patient
        } AS altered_patients,
        g.name AS name
 ORDER BY rank, gene;

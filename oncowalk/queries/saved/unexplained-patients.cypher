@@ -1,4 +1,5 @@
 // Patients with no altered top gene, and the best-ranked gene that they do have.
+// Those with copy number alone are left out, unless the cohort has nothing else.
 // $cohort (cohort): the cohort's name
 // $method (method = oncowalk): which of its rankings
 // $subtype (subtype, optional): a subtype that was ranked on its own
@@ -7,13 +8,17 @@ MATCH (run:Run {cohort: $cohort, label: $method}) WHERE coalesce(run.subtype, ''
 MATCH (cohort:Cohort {name: run.cohort})
 WITH run, cohort, COLLECT {
   UNWIND run.top_genes[..$top] AS symbol
-  MATCH (:Gene {symbol: symbol})-[:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
+  MATCH (:Gene {symbol: symbol})-[a:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
+  WHERE a.flags IS NULL
   RETURN DISTINCT s.patient
 } AS explained
-MATCH (cohort)<-[:IN_COHORT]-(s:Sample)
-WHERE s.sequenced AND NOT s.patient IN explained
+WITH *, EXISTS { (a:Assay {cohort: cohort.name}) WHERE a.kind <> 'copy-number' } AS has_variants
+MATCH (assay:Assay {cohort: cohort.name})-[:ASSAYED]->(s:Sample)
+WHERE (assay.kind <> 'copy-number' OR NOT has_variants) AND NOT s.patient IN explained
   AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
-OPTIONAL MATCH (s)<-[:ALTERED_IN]-(g:Gene)
+WITH run, cohort, collect(DISTINCT s.patient) AS unexplained
+MATCH (cohort)<-[:IN_COHORT]-(s:Sample) WHERE s.sequenced AND s.patient IN unexplained
+OPTIONAL MATCH (s)<-[a:ALTERED_IN]-(g:Gene) WHERE a.flags IS NULL
 WITH DISTINCT s.patient AS patient, g.symbol AS gene, g[run.rank_property] AS rank
 ORDER BY rank, gene
 RETURN patient, count(gene) AS altered_genes,

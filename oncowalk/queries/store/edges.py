@@ -24,14 +24,22 @@ _NODES_AT_ONCE = 500
 # `collect` drops nulls, which would misalign the columns; and an analyst may set any type.
 _READ_AS: dict[type, tuple[str, Any]] = {
     float: ("coalesce(toFloatOrNull(r.{}), NaN)", np.float64),
-    int: ("coalesce(toIntegerOrNull(r.{}), 0)", np.int64),
+    int: ("coalesce(toFloatOrNull(r.{}), NaN)", np.float64),
     bool: ("coalesce(toBooleanOrNull(r.{}), false)", np.bool_),
     str: ("coalesce(toStringOrNull(r.{}), '')", object),
 }
 
 
 def write_edges(writer: Writer, source: Source, type: EdgeType, edges: Edges) -> None:
-    properties = {"source_id": "$id"} | {name: f"$columns.{name}[i]" for name in type.properties}
+    columns = {
+        n: column for n, column in edges.columns.items() if not patterns.absent(column).all()
+    }
+    properties = {"source_id": "$id"} | {
+        name: f"toInteger($columns.{name}[i])"
+        if type.properties[name] is int
+        else f"$columns.{name}[i]"
+        for name in columns
+    }
     properties |= {type.named_by: "$name"} if type.named_by else {}
     if patterns.names_cohort(type, source.cohort):
         properties |= {"cohort": "$cohort", "subtype": "$subtype"}
@@ -61,7 +69,7 @@ def write_edges(writer: Writer, source: Source, type: EdgeType, edges: Edges) ->
                 name: part.tolist()
                 for name, part in (ends | {"left": left, "right": right}).items()
             },
-            columns={name: patterns.listed(edges.columns[name][rows]) for name in type.properties},
+            columns={name: patterns.listed(column[rows]) for name, column in columns.items()},
             id=source.id,
             name=source.name,
             cohort=source.cohort,
@@ -140,7 +148,7 @@ class NodeKeys:
 def read_edges(
     connection: Connection, type: EdgeType, cohort: str | None, only: EdgeFilter | None = None
 ) -> Iterator[Edges]:
-    """The type's edges, in parts that share their keys; ``source_id`` is 0 where there is none.
+    """The type's edges, in parts that share their keys; ``source_id`` is NaN where there is none.
 
     An edge to a node of another label is passed over.
     """

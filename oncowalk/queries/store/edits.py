@@ -94,7 +94,7 @@ def _hashes_by_source(
         (edges.columns["source_id"], _hashed(type, edges, cohort))
         for edges in read_edges(connection, type, cohort)
     ]
-    owner = np.concatenate([np.empty(0, np.int64), *(part[0] for part in parts)])
+    owner = np.concatenate([np.empty(0), *(part[0] for part in parts)])
     hashes = np.concatenate([_NONE, *(part[1] for part in parts)])
     ids = [source.id for source in sources]
     return {None: hashes[~np.isin(owner, ids)]} | {id: hashes[owner == id] for id in ids}
@@ -103,7 +103,8 @@ def _hashes_by_source(
 def _hashed(type: EdgeType, edges: Edges, cohort: str | None) -> Hashes:
     parts = [hash_array(end.keys)[end.index] for end in (edges.start, ends_of(edges, cohort))]
     for name, kind in type.properties.items():
-        column = edges.columns[name].astype(object if kind is str else np.float64)
+        unset = np.full(len(edges), "" if kind is str else np.nan)
+        column = edges.columns.get(name, unset).astype(object if kind is str else np.float64)
         # NaN has many bit patterns, and zero has two.
         parts.append(hash_array(column if kind is str else np.nan_to_num(column + 0.0, nan=1e308)))
     hashes = np.zeros(len(edges), dtype=np.uint64)

@@ -6,18 +6,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from oncowalk.model import Flags
 from oncowalk.model.graph import COHORT, EdgeType, NodeType
 from oncowalk.queries.statements import Filled, filled
 
 
+def absent(column: NDArray[Any]) -> Flags:
+    """Which values stand for no property: NaN and the empty string."""
+    if column.dtype.kind in "OU":
+        return column == ""
+    return np.isnan(column) if column.dtype.kind == "f" else np.zeros(len(column), dtype=bool)
+
+
 def listed(column: NDArray[Any]) -> list[Any]:
-    """A column as a Cypher list, with null for NaN and for the empty string."""
-    if column.dtype.kind not in "fOU":
-        return column.tolist()
-    absent = np.isnan(column) if column.dtype.kind == "f" else column == ""
-    if absent.all():
+    """A column as a Cypher list, with null for what is absent."""
+    gaps = absent(column)
+    if gaps.all():
         return []  # Indexing past the end of a list gives null.
-    return np.where(absent, None, column.astype(object)).tolist()  # type: ignore[call-overload]
+    if not gaps.any():
+        return column.tolist()
+    return np.where(gaps, None, column.astype(object)).tolist()  # type: ignore[call-overload]
 
 
 def property_map(properties: Mapping[str, str]) -> str:

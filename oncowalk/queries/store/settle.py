@@ -14,6 +14,7 @@ from oncowalk.model import GeneCatalog, InputKind, Names, names
 from oncowalk.model.graph import GENE, NORMAL, TUMOR, StoredKind
 from oncowalk.queries.statements import filled
 from oncowalk.queries.store.edges import NodeKeys, delete_edges
+from oncowalk.queries.store.flags import flag_calls
 from oncowalk.queries.store.lock import Writer
 from oncowalk.queries.store.merging import Merge, merge_gene
 from oncowalk.queries.store.nodes import HandSet, release_nodes, rows_of, sample_keys, update_nodes
@@ -79,6 +80,7 @@ class _Settling:
             self._shared_nodes(kind)
         for cohort in sorted({source.cohort for source in touched if source.cohort}):
             self._samples(cohort)
+            self._calls(cohort)
         release_nodes(self.writer, GENE, self._genes(self.dead))
         if any(source.kind == InputKind.CATALOG for source in touched):
             self._merge_renamed_genes()
@@ -150,12 +152,33 @@ class _Settling:
             key: {"patient": patient, "sequenced": key in sequenced}
             for key, patient in self._patients(sources, known).items()
         }
-        for kind in map(self.schema.kind, sorted({source.kind for source in sources})):
+        kinds = list(map(self.schema.kind, sorted({source.kind for source in sources})))
+        for kind in kinds:
             if kind.patients and (values := self._values_of(kind, sources)):
                 by_patient = rows_of(kind.patients([it.with_patients(known) for it in values]))
                 for row in rows.values():
                     row |= by_patient.get(row["patient"], {})
+        for kind in kinds:
+            if kind.tumors:
+                for nodes in map(kind.tumors, self._values_of(kind, sources)):
+                    for id, row in rows_of(nodes).items():
+                        rows.get((id, "tumor"), {}).update(row)
         return rows
+
+    def _calls(self, cohort: str) -> None:
+        """Flag the cohort's calls anew, if what flags them has changed."""
+        touched = {s.kind for s in self.dead + self.fresh if s.cohort == cohort}
+        for kind in map(self.schema.kind, sorted(touched)):
+            if marked := kind.calls:
+                before, after = (
+                    [
+                        marked(it)
+                        for it in self._values_of(kind, (s for s in of if s.cohort == cohort))
+                    ]
+                    for of in (self.earlier, self.active)
+                )
+                clear = any(len(calls["flags"]) for calls in before)
+                flag_calls(self.writer, cohort, after, clear)
 
     def _patients(
         self, sources: Iterable[Source], known: Mapping[str, str]

@@ -3,6 +3,7 @@ const NAMED_TERMS = 3;
 const SHOWN_ELSEWHERE = new Set([
   "rank", "gene", "score", "seed", "listed", "role", "rare",
   "altered_patients", "expected_patients", "q_value",
+  "assayed_patients", "altered_of_assayed", "frequency", "flags",
 ]);
 
 /** The elements that explain one gene of a cohort. */
@@ -39,6 +40,8 @@ function lines(rows) {
 
 function alterationLines({ genes, patients, kinds, colors, recurrent }, row) {
   const altered = genes.altered_patients?.[row];
+  const assayed = genes.assayed_patients?.[row];
+  const within = genes.altered_of_assayed?.[row];
   const expected = genes.expected_patients?.[row] ?? null;
   const q = genes.q_value?.[row] ?? null;
   const classes = Object.entries(kinds ?? {})
@@ -55,12 +58,16 @@ function alterationLines({ genes, patients, kinds, colors, recurrent }, row) {
     .map((change) => `${change.change}\u00a0(${whole(change.patients)})`);
   return [
     line(
-      patients > 0 && `In ${whole(altered)} of ${whole(patients)} patients (${percent(altered / patients)}). `,
+      assayed > 0 &&
+        `In ${whole(within)} of ${whole(assayed)} patients${assayed < patients ? " assayed" : ""} ` +
+          `(${percent(shareOf(genes, row))})${altered > within ? `, and ${whole(altered - within)} others` : ""}. `,
+      assayed === 0 && "No assay covers it. ",
       expected !== null && `The background predicts ${expectation(expected)}. `,
       q !== null && span("whole", `Selection: q ${q ? "= " : ""}${qValue(q)}.`),
     ),
     line(joined(classes, ", ")),
     changes.length > 0 && line(`Recurrent: ${changes.join(", ")}`),
+    genes.flags?.[row] ? line(`Discounted: ${genes.flags[row]}.`) : null,
   ];
 }
 

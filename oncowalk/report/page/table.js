@@ -1,7 +1,10 @@
 const PAGE_ROWS = 20;
 
+/** Of the patients in whom the gene was assayed. */
+const shareOf = (genes, row) => genes.altered_of_assayed[row] / genes.assayed_patients[row];
+
 /** The columns that a cohort's data allow; `values` is what each sorts by. */
-function columnsOf({ genes, patients, kinds, colors, names }) {
+function columnsOf({ genes, kinds, colors, names }) {
   const symbol = (row) =>
     element("button", { type: "button", className: "gene", title: names.get(genes.gene[row]) ?? "" }, genes.gene[row]);
   const most = genes.altered_patients?.reduce((one, other) => Math.max(one, other), 1);
@@ -12,7 +15,8 @@ function columnsOf({ genes, patients, kinds, colors, names }) {
       const width = 100 * Math.sqrt(count / most) * (counts[row] / calls || 0);
       return element("span", { style: `width: ${width}%; background: ${colors[kind]}` });
     });
-    return [whole(count), span("faint", ` (${percent(count / patients)})`), span("meter", slices)];
+    const share = genes.assayed_patients[row] > 0 && ` (${percent(shareOf(genes, row))})`;
+    return [whole(count), span("faint", share), span("meter", slices)];
   };
   const shown = (values, format) => ({ values, cell: (row) => format(values[row]), numeric: true });
   const digits = genes.score.every(Number.isInteger) ? 1 : 4;

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from oncowalk.model import AlterationKind, Alterations, InputKind, Ontology, names, positions
-from oncowalk.model.alterations import assayed_patients
+from oncowalk.model import Alterations, InputKind, Ontology, names, positions
+from oncowalk.model.coverage import by_assay, frequency
+from oncowalk.model.variants import CallFlag
 from oncowalk.queries.store.runs import read_table
 from oncowalk.ranking import DEFAULT_METHOD
 from oncowalk.ranking.driver_model.influence import Influence, influences
@@ -41,6 +42,8 @@ def explain(contents: Contents, request: ExplainRequest) -> Explanation:
     )
 
     files = alterations_of(extractor, runs[0])
+    calls = _calls(files, gene, _hypermutators(extractor, cohort))
+    altered, assayed, assays = _frequencies([file.counted() for file in files], gene)
 
     own = next((run for run in runs if run.method == DEFAULT_METHOD), None)
     seeds = seeds_of(contents, own or runs[0])
@@ -59,8 +62,11 @@ def explain(contents: Contents, request: ExplainRequest) -> Explanation:
         description=", ".join(filter(None, map(found["facts"].get, ("name", "location")))),
         cohort=cohort + (f" ({runs[0].subtype})" if subtype else ""),
         seed=gene in set(seeds),
-        patients=int(assayed_patients(files, names([gene]))[0]),
-        alterations=_calls(files, gene),
+        altered=altered,
+        patients=assayed,
+        assays=assays,
+        alterations=calls[calls["flags"] == ""].drop(columns="flags").reset_index(drop=True),
+        discounted=calls[calls["flags"] != ""].reset_index(drop=True),
         working=working,
         influences=sources,
         terms=_shared_terms(ontology, gene, partners),
@@ -69,15 +75,35 @@ def explain(contents: Contents, request: ExplainRequest) -> Explanation:
     )
 
 
-def _calls(files: Sequence[Alterations], gene: str) -> pd.DataFrame:
+def _hypermutators(extractor: Extractor, cohort: str) -> set[str]:
+    if not (files := extractor.contents.of(InputKind.ALTERATIONS, cohort)):
+        return set()
+    tumors = extractor.quality(files).tumors
+    return set(tumors["sample"][tumors["flags"].str.contains("hypermutator")])
+
+
+def _calls(files: Sequence[Alterations], gene: str, hypermutators: set[str]) -> pd.DataFrame:
     """Those that alter the gene."""
-    rows: list[tuple[str, str | None, str]] = []
+    rows: list[tuple[str, str | None, str, bool, str]] = []
     for file in files:
         calls = file.of_calls(file.altering & (file.gene == positions(names([gene]), file.genes)))
-        kinds = (AlterationKind(kind).name.lower() for kind in calls.kind)
-        changes = (change or None for change in calls.changes[calls.change])
-        rows += zip(kinds, changes, calls.samples.patient[calls.sample], strict=True)
-    return pd.DataFrame(rows, columns=["kind", "change", "patient"])
+        tumors = calls.samples.take(calls.sample)
+        rows += zip(
+            calls.kind_names,
+            (change or None for change in calls.changes[calls.change]),
+            tumors.patient,
+            (id in hypermutators for id in tumors.id),
+            [""] * len(calls) if calls.flags is None else CallFlag.words(calls.flags),
+            strict=True,
+        )
+    return pd.DataFrame(rows, columns=["kind", "change", "patient", "hypermutator", "flags"])
+
+
+def _frequencies(files: Sequence[Alterations], gene: str) -> tuple[int, int, pd.DataFrame]:
+    genes = names([gene])
+    rows = [(name, it.altered[0], it.assayed[0]) for name, it in by_assay(files, genes).items()]
+    altered, assayed = (int(count[0]) for count in frequency(files, genes)) if files else (0, 0)
+    return altered, assayed, pd.DataFrame(rows, columns=["assay", "altered", "patients"])
 
 
 def _shared_terms(go: Ontology | None, gene: str, partners: Sequence[str]) -> pd.DataFrame:

@@ -6,9 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from oncowalk.model.alterations import POINT_VARIANTS, AlterationKind
 from oncowalk.ranking.driver_model.influence import Influence
 
 _SHOWN = 4
+_NOT_VARIANTS = [kind.name.lower() for kind in AlterationKind if kind not in POINT_VARIANTS]
 
 
 @dataclass(frozen=True)
@@ -19,9 +21,15 @@ class Explanation:
     description: str
     cohort: str
     seed: bool
+    altered: int
     patients: int
+    """``altered`` is of these patients: those covered by the assay that finds it most often."""
+    assays: pd.DataFrame
+    """A row for each sort of assay: assay, altered, patients."""
     alterations: pd.DataFrame
-    """A row for each call: kind, change, patient."""
+    """A row for each call that counts: kind, change, patient, hypermutator."""
+    discounted: pd.DataFrame
+    """The same for the calls taken for artefacts, with their flags."""
     working: Mapping[str, Any]
     """The gene's row in the stored ``oncowalk`` ranking; empty if it has none."""
     influences: Sequence[Influence]
@@ -37,6 +45,7 @@ class Explanation:
         lines = [f"{name} in {self.cohort}: {'a seed' if self.seed else 'not a seed'}"]
         sections = {
             "Altered": self._altered(),
+            "Discounted": self._discounted(),
             "Selection": self._selection(),
             "Score": self._score(),
             "Network": self._network(),
@@ -49,18 +58,32 @@ class Explanation:
         return "\n".join(lines)
 
     def _altered(self) -> Iterator[str]:
+        calls, assays = self.alterations, self.assays
         if not self.patients:
+            yield from ["no assay covers it"] * (len(assays) > 0)
             return
-        calls = self.alterations
-        altered = calls["patient"].nunique()
-        line = f"in {altered:,} of {self.patients:,} patients ({altered / self.patients:.1%})"
-        if pd.notna(expected := self.working.get("expected_patients")):
+        line = f"in {_share(self.altered, self.patients)}"
+        uneven = assays["patients"].nunique() > 1 or calls["patient"].nunique() > self.altered
+        if pd.notna(expected := self.working.get("expected_patients")) and not uneven:
             line += f"; the background predicts {expected:,.1f}"
         yield line
+        for assay, altered, patients in assays.itertuples(index=False) if uneven else ():
+            yield f"by {assay}: " + (_share(altered, patients) if patients else "not covered")
         if kinds := _tally(calls[calls["kind"] != "unspecified"], "kind", least=1):
             yield kinds
         if recurrent := _tally(calls, "change", least=2):
             yield f"recurrent: {recurrent}"
+        variants = calls[~calls["kind"].isin(_NOT_VARIANTS)]
+        if (heavy := variants["hypermutator"].sum()) == len(variants) > 0:
+            yield "all its variants lie in hypermutators"
+        elif 2 * heavy > len(variants):
+            yield f"{heavy} of its {len(variants)} variants lie in hypermutators"
+
+    def _discounted(self) -> Iterator[str]:
+        for flags, calls in self.discounted.groupby("flags"):
+            changes = _tally(calls, "change", least=2)
+            count = f"{len(calls):,} call{'s' * (len(calls) > 1)}"
+            yield f"{count} as {flags}" + (f": {changes}" if changes else "")
 
     def _selection(self) -> Iterator[str]:
         if pd.notna(q := self.working.get("q_value")):
@@ -99,6 +122,10 @@ class Explanation:
         for row in self.ranks.to_dict("records"):
             place = "not ranked" if pd.isna(row["rank"]) else f"{row['rank']:,} of {row['genes']:,}"
             yield f"{row['method']}: {place}{' (stale)' if row['stale'] else ''}"
+
+
+def _share(altered: int, patients: int) -> str:
+    return f"{altered:,} of {patients:,} patients ({altered / patients:.1%})"
 
 
 def _tally(calls: pd.DataFrame, column: str, least: int) -> str:

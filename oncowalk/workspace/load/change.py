@@ -1,5 +1,6 @@
 """One change to a workspace: loads and removals that take effect together, or not at all."""
 
+import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from oncowalk.model import InputKind, Network
+from oncowalk.model import Alterations, InputKind, Network
 from oncowalk.queries.store.lock import Writer
 from oncowalk.queries.store.runs import Run
 from oncowalk.queries.store.sources import Source, read_as_typed, switch
@@ -23,17 +24,17 @@ from oncowalk.workspace.load.accounts import (
     settled_lines,
 )
 from oncowalk.workspace.load.coexpression import correlate
-from oncowalk.workspace.load.loads import Load
 from oncowalk.workspace.load.mismatches import mismatches
 from oncowalk.workspace.load.pending import Pending
-from oncowalk.workspace.load.reading import Reader
 from oncowalk.workspace.load.replacing import require_replaceable, was_renamed
-from oncowalk.workspace.load.steps import Step
 from oncowalk.workspace.naming import listing
 from oncowalk.workspace.planning.staleness import outdated_by_change
+from oncowalk.workspace.qc.checking import check_cohorts
 
 if TYPE_CHECKING:
     from oncowalk.loader.identity import Resolver
+    from oncowalk.workspace.load.reading import Reader
+    from oncowalk.workspace.load.steps import Step
 
 
 class Change:
@@ -46,29 +47,32 @@ class Change:
         self.pending = Pending(writer, contents)
         self.updates: list[dict[str, Any]] = []
         self.effects: list[str] = []
+        self._doubted: list[Source] = []
 
     def apply(
         self,
-        steps: Sequence[Step] = (),
-        read: Reader = Load.read,
+        steps: Sequence["Step"] = (),
+        read: "Reader" = lambda load: load.read(),
         *,
         removals: Collection[Source] = (),
         removed_runs: Collection[Run] = (),
         recorrelate: Collection[Source] = (),
+        recheck: Collection[str] = (),
     ) -> ChangeResult:
-        """``recorrelate`` names computed coexpression to make again."""
+        """``recorrelate`` names coexpression to compute again, and ``recheck`` cohorts to check."""
         pending = self.pending
         self._remove(removals)
         self.effects += [f"Removed the scores {run.score_property}." for run in removed_runs]
         results = {step.load: self._keep(step) for step in steps if step.same is not None}
         unread = [step for step in steps if step.same is None]
-        if unread or pending.retired or removed_runs or recorrelate or self.updates:
+        if unread or pending.retired or removed_runs or recorrelate or recheck or self.updates:
             with self.contents.database.changing(self.writer) as settled:
                 results |= {step.load: self._load(step, read) for step in unread}
                 if pending.touches(InputKind.CATALOG):
                     self._resolve_again()
                 for computed in correlate(pending, recorrelate):
                     self.effects.append(f"Computed {computed.full_title}: {computed.account[0]}")
+                self._check(recheck)
                 for result in filter(None, results.values()):
                     if result.source in pending.added:
                         result.warnings.extend(mismatches(pending, result.source))
@@ -80,7 +84,7 @@ class Change:
         self.pending.retire(sources)
         self.effects += [f"Removed {source.full_title}." for source in sources]
 
-    def _keep(self, step: Step) -> LoadResult | None:
+    def _keep(self, step: "Step") -> LoadResult | None:
         """A load whose content is there already."""
         load, same = step.load, step.same
         if same is not step.namesake:
@@ -99,7 +103,7 @@ class Change:
                 self.updates.append({"id": same.id} | update)
         return LoadResult(same, "unchanged") if isinstance(same, Source) else None
 
-    def _load(self, step: Step, read: Reader) -> LoadResult:
+    def _load(self, step: "Step", read: "Reader") -> LoadResult:
         load, old = step.load, step.namesake
         loaded = read(load)
         typed = value = loaded.value
@@ -109,7 +113,7 @@ class Change:
             load.name,
             load.fingerprint,
             cohort=load.cohort,
-            sheet="samples" in load.files,
+            sheet="samples" in load.files or _names_patients(typed),
             sha256=sha256,
             options=options,
             account=list(account_lines(loaded.account)),
@@ -131,6 +135,15 @@ class Change:
             same = (old.fingerprint, old.name) == (load.fingerprint, load.name)
             outcome = "restored" if same else "replaced"
         return LoadResult(self.pending.add(source, value, naming, typed), outcome, loaded.account)
+
+    def _check(self, more: Collection[str]) -> None:
+        touched = {source.cohort for source in self.pending.added + self.pending.retired}
+        for cohort, warnings in check_cohorts(self.pending, {*filter(None, touched), *more}):
+            self.effects += [f"Warning for {cohort}: {warning}" for warning in warnings]
+            if warnings:
+                self.effects.append(f"For the details: oncowalk qc {shlex.quote(cohort)}")
+            if warnings and cohort in more:  # Its rankings were made without these findings.
+                self._doubted += self.contents.of(InputKind.ALTERATIONS, cohort)
 
     @cached_property
     def _resolver(self) -> "Resolver":
@@ -168,7 +181,8 @@ class Change:
             for source in pending.retired
             if source.edits and source not in removals
         ]
-        stale = outdated_by_change(self.contents, pending.after(), pending.added, pending.retired)
+        lost = pending.retired + self._doubted
+        stale = outdated_by_change(self.contents, pending.after(), pending.added, lost)
         stale.runs[:] = [run for run in stale.runs if run not in removed_runs]
         stale.results[:] = [result for result in stale.results if result not in pending.retired]
         switch(
@@ -182,3 +196,13 @@ class Change:
         if stale.names:
             again = "made" if stale.results else "ranked"
             self.effects.append(f"Now stale, until {again} again: {listing(stale.names)}.")
+
+
+def _names_patients(value: object) -> bool:
+    """Whether a file gives its samples patients that their ids do not tell, as a sheet does."""
+    from oncowalk.loader.samples import identify
+
+    return isinstance(value, Alterations) and any(
+        patient != identify(id).patient
+        for id, patient in zip(value.samples.id, value.samples.patient, strict=True)
+    )

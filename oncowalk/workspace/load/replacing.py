@@ -1,15 +1,19 @@
 """Keep a load from taking the place of another by accident."""
 
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 from oncowalk.errors import InputError
-from oncowalk.loader.table.origin import origin_of
 from oncowalk.model import Alterations, InputKind, Names
 from oncowalk.queries.store.sources import Source
-from oncowalk.workspace.load.loads import Load
 from oncowalk.workspace.naming import path_from_text
+
+if TYPE_CHECKING:
+    from oncowalk.workspace.load.loads import Load
 
 
 def require_replaceable(
-    old: Source, old_patients: Names, load: Load, value: object, study: str | None
+    old: Source, old_patients: Names, load: "Load", value: object, study: str | None
 ) -> None:
     """A file from another folder may share a name by chance, as all of cBioPortal's do."""
     same_file = old.path is not None and old.path == load.place["path"]
@@ -35,7 +39,7 @@ def require_replaceable(
         )
 
 
-def was_renamed(source: Source, load: Load) -> bool:
+def was_renamed(source: Source, load: "Load") -> bool:
     """Whether a load with a source's content is that source's file under a new name.
 
     The source then takes the new name, or the next file to have the old one would replace it.
@@ -43,4 +47,4 @@ def was_renamed(source: Source, load: Load) -> bool:
     if source.study or source.path is None or source.name != (source.file or "").split(", ")[0]:
         return False
     path = path_from_text(source.path)
-    return not path.is_file() or origin_of(path).sha256 != load.file.sha256
+    return not path.is_file() or replace(load.file, content=path).sha256 != load.file.sha256

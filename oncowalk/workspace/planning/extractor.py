@@ -19,7 +19,9 @@ from oncowalk.model import (
     names,
     positions,
 )
+from oncowalk.model.samples import patients_by_sample
 from oncowalk.queries.store.sources import Source
+from oncowalk.ranking.quality import Quality
 from oncowalk.system import thread_pool
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.naming import listing
@@ -50,11 +52,13 @@ class Extractor:
         with thread_pool(2) as pool:  # The server walks the graph while the rest is unpacked.
             walk = networks and pool.submit(self.network, networks, plan.pairs, plan.subtype)
             pairs = pool.submit(self._coexpression, plan)
-            alterations = tuple(it for it in values(InputKind.ALTERATIONS) if len(it.samples))
+            files = plan.sources.get(InputKind.ALTERATIONS, [])
+            alterations = self.calls(files, plan.subtype)
+            expression = self._with_related(values(InputKind.EXPRESSION), files)
             inputs = Inputs(
                 seeds=self._seeds(plan),
                 alterations=alterations,
-                expression=dict(zip(datasets, values(InputKind.EXPRESSION), strict=True)),
+                expression=dict(zip(datasets, expression, strict=True)),
                 ontology=next(iter(values(InputKind.GO)), None),
                 features=self._features(plan),
                 catalog=self.contents.catalog if InputKind.CATALOG in plan.sources else None,
@@ -73,10 +77,44 @@ class Extractor:
     def value(self, source: Source, subtype: Subtype | None = None) -> Any:
         """A source's value; of a subtype, only its tumours, and all the normals."""
         value = self._once(source.cohort, source, lambda: self.contents.value(source))
-        if subtype is None or not isinstance(value, Alterations | Expression):
+        if subtype is None or not isinstance(value, Expression):
             return value
         member = positions(value.samples.patient, subtype.patients) >= 0
         return value.of_samples(member | value.samples.normal)
+
+    def quality(self, files: Sequence[Source]) -> Quality:
+        return self._once(
+            files[0].cohort, ("quality", *files), partial(self.contents.quality, files)
+        )
+
+    def calls(self, files: Sequence[Source], subtype: Subtype | None) -> tuple[Alterations, ...]:
+        """The mutations after quality control, which sees the whole cohort; then a subtype's."""
+        checked = self.quality(files).files if files else ()
+        if subtype is None:
+            return checked
+        members = {
+            id
+            for file in files
+            for id in self.contents.manifest(file).samples.id[
+                positions(self.contents.patients(file), subtype.patients) >= 0
+            ]
+        }
+        cut = (it.of_samples(positions(it.samples.id, names(members)) >= 0) for it in checked)
+        return tuple(it for it in cut if len(it.samples))
+
+    def _with_related(
+        self, datasets: list[Expression], files: Sequence[Source]
+    ) -> list[Expression]:
+        """Tumours that quality control gave one patient have that patient in expression too."""
+        if not (datasets and files):
+            return datasets
+        known = patients_by_sample(file.samples for file in self.quality(files).files)
+        return [replace(it, samples=it.samples.with_patients(known)) for it in datasets]
+
+    def warnings(self, plan: Plan) -> tuple[str, ...]:
+        """The serious findings on the plan's mutations. They may name samples."""
+        files = plan.sources.get(InputKind.ALTERATIONS)
+        return self.quality(files).warnings if files else ()
 
     def network(
         self, networks: Sequence[Source], pairs: Source | None, subtype: Subtype | None

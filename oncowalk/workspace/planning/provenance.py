@@ -1,11 +1,13 @@
 """What a stored ranking was made from, or the nearest thing to it that is loaded now."""
 
+import json
 from functools import cache
 
 from oncowalk.errors import MissingDataError
-from oncowalk.model import Alterations, InputKind, Names, Network
+from oncowalk.model import Alterations, InputKind, Inputs, Names, Network
 from oncowalk.queries.store.runs import Run, read_table
 from oncowalk.queries.store.sources import Source
+from oncowalk.ranking.quality import checked
 from oncowalk.workspace.contents import Contents, share_enough
 from oncowalk.workspace.planning.extractor import Extractor
 from oncowalk.workspace.planning.planner import Planner, Subtype
@@ -39,14 +41,17 @@ def subtype_of(contents: Contents, run: Run) -> Subtype | None:
     return Planner(contents, run.cohort, Selection.of(subtype=run.subtype)).subtype
 
 
-def alterations_of(extractor: Extractor, run: Run) -> list[Alterations]:
-    """The cohort's files now, cut to the run's subtype; none if that has been removed."""
+def alterations_of(extractor: Extractor, run: Run) -> tuple[Alterations, ...]:
+    """The cohort's calls now, cut to the run's subtype and flagged as the run would have them."""
     try:
         subtype = subtype_of(extractor.contents, run)
-    except MissingDataError:
-        return []
-    sources = extractor.contents.of(InputKind.ALTERATIONS, run.cohort)
-    return [extractor.value(source, subtype) for source in sources]
+    except MissingDataError:  # The subtype has been removed.
+        return ()
+    files = extractor.calls(extractor.contents.of(InputKind.ALTERATIONS, run.cohort), subtype)
+    count_all = json.loads(run.options).get("count_all", False)
+    return checked(Inputs(alterations=files), count_all=count_all, keep_discounted=True)[
+        0
+    ].alterations
 
 
 def network_of(extractor: Extractor, run: Run) -> Network | None:

@@ -14,9 +14,9 @@ from oncowalk.workspace.inputs import INPUTS
 _LOADED = {
     GENE: ("name", "hgnc_id", "entrez_id", "ensembl_id", "location", "coding_length"),
     TERM: ("name", "namespace"),
-    TUMOR: ("patient", "sequenced", "subtype"),
+    TUMOR: ("patient", "sequenced", "subtype", "flags"),
 }
-_REPLACED_WHOLE = ("Run", "Source", "Cluster")
+_REPLACED_WHOLE = ("Run", "Source", "Cluster", "Assay")
 
 
 class Watch:

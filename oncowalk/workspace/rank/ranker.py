@@ -12,6 +12,7 @@ from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.lock import Writer
 from oncowalk.queries.store.runs import Run, delete_run, mark_study, read_table, write_run
 from oncowalk.ranking import METHOD_NAMES, method_named
+from oncowalk.ranking.quality import checked
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.naming import checked_name, folded, property_stem, slug
 from oncowalk.workspace.planning.computations import configured, is_all, left_out
@@ -44,13 +45,16 @@ class RankResult:
     """All the rankings; several are told apart by ``cohort`` and ``method`` columns."""
     removed: list[Run]
     """The rankings that a study made before, and no longer asks for."""
+    warnings: list[str]
+    """The serious findings of quality control."""
 
     def with_attrs(self, **more: object) -> pd.DataFrame:
         """The table as ``Workspace.rank`` hands it out, with the rest in its ``attrs``."""
         table = self.table.copy(deep=False)
         runs = [ranked.run for ranked in self.rankings]
         reused = [ranked.run.score_property for ranked in self.rankings if ranked.ranking is None]
-        table.attrs = {"runs": runs, "reused": reused, "skipped": self.skipped, **more}
+        table.attrs = {"runs": runs, "reused": reused, "skipped": self.skipped}
+        table.attrs |= {"warnings": self.warnings, **more}
         return table
 
 
@@ -137,6 +141,7 @@ def _check_label(label: str, methods: Sequence[str]) -> None:
 
 def _compute(contents: Contents, jobs: _Jobs, study: str | None) -> RankResult:
     extractor, rankings, skipped = Extractor(contents), [], list(jobs.skipped)
+    warnings: list[str] = []
     for stem, job in jobs.by_stem.items():
         if run := job.up_to_date:
             rankings.append(Ranked(run, read_table(contents.connection, run), None))
@@ -152,14 +157,16 @@ def _compute(contents: Contents, jobs: _Jobs, study: str | None) -> RankResult:
             skipped.append(left_out(plan.cohort, method, error))
             continue
         run = replace(run_record(plan, job.label, stem, ranking, inputs), study=study)
-        rankings.append(Ranked(run, ranking_table(ranking, inputs), ranking))
+        counted, _ = checked(inputs, count_all=plan.options.as_dict()["count_all"])
+        rankings.append(Ranked(run, ranking_table(ranking, counted.alterations), ranking))
+        warnings += (f"Warning for {plan.cohort}: {it}" for it in extractor.warnings(plan))
     if skipped and not rankings:
         raise MissingDataError(f"No method can run. {skipped[-1]}")
     made = {ranked.run.score_property for ranked in rankings}
     removed = [
         r for r in contents.runs if study and r.study == study and r.score_property not in made
     ]
-    return RankResult(rankings, skipped, _joined(rankings), removed)
+    return RankResult(rankings, skipped, _joined(rankings), removed, list(dict.fromkeys(warnings)))
 
 
 def _joined(rankings: list[Ranked]) -> pd.DataFrame:

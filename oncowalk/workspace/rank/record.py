@@ -1,12 +1,15 @@
 """A ranking as it is stored: its table, and the record of how it was made."""
 
 import json
+from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
+from numpy.typing import NDArray
 
 from oncowalk import __version__
-from oncowalk.model import Inputs, Ranking, names
-from oncowalk.model.alterations import assayed_patients
+from oncowalk.model import Alterations, Inputs, Names, Ranking, names
+from oncowalk.model.coverage import frequency
 from oncowalk.queries.store.runs import Run
 from oncowalk.queries.store.sources import Source
 from oncowalk.queries.store.staging import now
@@ -15,14 +18,23 @@ from oncowalk.workspace.planning.planner import Plan
 _RARE = 0.02
 
 
-def ranking_table(ranking: Ranking, inputs: Inputs) -> pd.DataFrame:
+def ranking_table(ranking: Ranking, files: Sequence[Alterations]) -> pd.DataFrame:
+    """``files`` hold the calls that count."""
     table = ranking.table()
-    if inputs.alterations:
-        genes = names(table["gene"])
-        altered = inputs.calls.patients_with(genes)
-        table.insert(3, "altered_patients", altered)
-        table.insert(4, "rare", altered < _RARE * assayed_patients(inputs.alterations, genes))
+    if files:
+        for place, (name, column) in enumerate(count_columns(files, names(table["gene"])).items()):
+            table.insert(3 + place, name, column)
     return table
+
+
+def count_columns(files: Sequence[Alterations], genes: Names) -> dict[str, NDArray[Any]]:
+    found = frequency(files, genes)
+    return {
+        "altered_patients": Alterations.joined(files).patients_with(genes),
+        "rare": found.altered < _RARE * found.assayed,
+        "assayed_patients": found.assayed,
+        "frequency": found.share,
+    }
 
 
 def run_record(plan: Plan, label: str, stem: str, ranking: Ranking, inputs: Inputs) -> Run:
@@ -42,7 +54,7 @@ def run_record(plan: Plan, label: str, stem: str, ranking: Ranking, inputs: Inpu
         genes=len(ranking.genes),
         inputs=[_described(source) for source in plan.used],
         source_ids=[source.id for source in plan.used],
-        notes=[_scope(plan, inputs), *plan.notes, *ranking.notes],
+        notes=[_scope(plan, inputs), *_discounted(plan, inputs), *plan.notes, *ranking.notes],
     )
 
 
@@ -61,3 +73,11 @@ def _scope(plan: Plan, inputs: Inputs) -> str:
     if inputs.alterations:
         parts.append(f"{len(inputs.calls.patients[0]):,} patients")
     return f"On {', '.join(parts)}."
+
+
+def _discounted(plan: Plan, inputs: Inputs) -> list[str]:
+    """A run's notes reach the report, so they name no sample."""
+    calls = sum(int((file.discounted & file.altering).sum()) for file in inputs.alterations)
+    if not calls or plan.options.as_dict()["count_all"]:
+        return []
+    return [f"{calls:,} calls that alter a protein look like artefacts, and were not counted."]

@@ -10,6 +10,7 @@ import pandas as pd
 
 from oncowalk import __version__
 from oncowalk.model import Alterations, InputKind, Names, names, positions
+from oncowalk.model.coverage import frequency
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.runs import Run, read_table
 from oncowalk.queries.store.staging import now
@@ -24,9 +25,12 @@ from oncowalk.workspace.lookup import run_labelled
 from oncowalk.workspace.naming import path_text
 from oncowalk.workspace.planning.extractor import Extractor
 from oncowalk.workspace.planning.provenance import alterations_of, pairs_of, seeds_of, sources_of
+from oncowalk.workspace.rank.record import count_columns
 from oncowalk.workspace.report.alterations import counted_calls
 from oncowalk.workspace.report.context import interactions, processes, recovery
 from oncowalk.workspace.requests import ReportRequest
+
+_COUNTS = ["altered_patients", "rare", "assayed_patients", "frequency"]
 
 
 def write(database: Database, request: ReportRequest) -> Path:
@@ -78,9 +82,11 @@ class _Gatherer:
         genes = genes.assign(
             name=self.gene_names.reindex(ranked, fill_value="").to_numpy(),
             seed=genes["gene"].isin(seeds),
-        ).drop(columns=["altered_patients", "rare"] if lead.stale else [], errors="ignore")
-        if calls := self._calls(lead):
-            genes["altered_patients"] = calls.patients_with(ranked)
+        ).drop(columns=_COUNTS if lead.stale else [], errors="ignore")
+        files = [file.counted() for file in alterations_of(Extractor(self.contents), lead)]
+        if calls := Alterations.joined(files) if files else None:
+            found = frequency(files, ranked)
+            genes = genes.assign(**count_columns(files, ranked), altered_of_assayed=found.altered)
         benchmark = None
         if self.request.benchmark is not None:
             listed = BenchmarkFile(self.request.benchmark, self.request.cancer_type).genes(
@@ -105,10 +111,6 @@ class _Gatherer:
             processes=processes(ontology, top, ranked) if ontology else None,
             benchmark=benchmark,
         )
-
-    def _calls(self, run: Run) -> Alterations | None:
-        files = alterations_of(Extractor(self.contents), run)
-        return Alterations.joined(files) if files else None
 
     def _interactions(self, run: Run, top: Names, seeds: Names) -> Interactions | None:
         if not (networks := sources_of(self.contents, run, InputKind.NETWORK)):

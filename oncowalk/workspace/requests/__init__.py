@@ -127,6 +127,11 @@ class AnalyzeRequest(Selection, _Analysis):
     positional = ("analysis", "cohort")
 
 
+class QcRequest(Request):
+    positional = ("cohort",)
+    cohort: Name = field(..., "A cohort with mutations.", "COHORT", argument=True)
+
+
 class RunRequest(Request):
     positional = ("study",)
     study: File = field(..., "What to load and rank.", "STUDY.toml", argument=True)

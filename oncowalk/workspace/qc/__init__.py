@@ -1,0 +1,1 @@
+"""``qc``, and the marks that quality control keeps in the graph."""
