@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -122,33 +123,76 @@ def says_tumor(description: str) -> bool:
     return bool(_TUMOR.search(description.lower())) and not says_normal(description)
 
 
+class Entry(NamedTuple):
+    normal: bool | None
+    """None if the sheet gives no tissues."""
+    patient: str
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A sample sheet: its column of samples, and its entries by the ``spelling`` of their names."""
+
+    table: Table
+    column: int
+    names: Names
+    entries: dict[str, Entry]
+
+    @classmethod
+    def read(cls, path: Data, *, needs_tissue: bool) -> "Sheet":
+        table = Table.open(Stream(path, "samples"))
+        found = table.find(*SAMPLE_COLUMNS, "id")
+        column = table.columns[0] if found is None else found
+        tissues = table.need(*_TISSUE_COLUMNS) if needs_tissue else table.find(*_TISSUE_COLUMNS)
+        patients = table.find(*PATIENT_COLUMNS)
+        if found is None and tissues is None and patients is None:
+            table.need(*SAMPLE_COLUMNS)
+        wanted = [column, tissues, None if patients == column else patients]
+        sample, tissue, patient = table.read(wanted).text
+        table.stream.check_keys("patient", patient.values)
+        normals = {word: _is_normal(word) for word in tissue.values}
+        has_tissues = needs_tissue or any(it is not None for it in normals.values())
+        entries: dict[str, Entry] = {}
+        for name, word, person in zip(sample.cells, tissue.cells, patient.cells, strict=True):
+            if has_tissues and normals[word] is None:
+                problem = f"the tissue of {name!r} is {word!r}. Write tumor or normal."
+                raise table.error_at(name, problem)
+            entry = Entry(normals[word], "" if person in MISSING else identify(person).patient)
+            if entries.setdefault(spelling(name), entry) != entry:
+                raise table.error_at(name, f"{name!r} is listed twice, differently. Keep one row.")
+        return cls(table, column, sample.values, entries)
+
+    def require_any(self, ids: Names) -> None:
+        if not any(spelling(id) in self.entries for id in ids):
+            raise self.table.stream.error(
+                f"lists none of the samples: it has {listed(self.names, 3)}, and the data have"
+                f" {listed(ids, 3)}. Use the same names in both."
+            )
+
+    def applied(self, samples: Samples) -> tuple[Samples, Flags]:
+        """The samples with the sheet's tissues and patients, and which of them it lists."""
+        self.require_any(samples.id)
+        found = [self.entries.get(spelling(id)) for id in samples.id]
+        patients, normal = samples.patient.copy(), np.zeros(len(samples), dtype=bool)
+        for i, entry in enumerate(found):
+            if entry is not None:
+                patients[i] = entry.patient or patients[i]
+                normal[i] = samples.normal[i] if entry.normal is None else entry.normal
+        return Samples(samples.id, patients, normal), np.array([it is not None for it in found])
+
+
 def with_sheet(samples: Samples, path: Data) -> tuple[Samples, Flags]:
-    """The samples with the tissues and patients of a sample sheet, and which of them it lists."""
-    table = Table.open(Stream(path, "samples"))
-    column = table.find(*SAMPLE_COLUMNS, "id")
-    wanted = [table.columns[0] if column is None else column, table.need(*_TISSUE_COLUMNS)]
-    sample, tissue, patient = table.read([*wanted, table.find(*PATIENT_COLUMNS)]).text
-    table.stream.check_keys("patient", patient.values)
-    entries: dict[str, tuple[bool, str]] = {}
-    for name, word, person in zip(sample.cells, tissue.cells, patient.cells, strict=True):
-        normal = says_normal(word) or word.lower() in ("n", "control", "ctrl")
-        if not (normal or says_tumor(word) or word.lower() in ("t", "case")):
-            problem = f"the tissue of {name!r} is {word!r}. Write tumor or normal."
-            raise table.error_at(name, problem)
-        entry = normal, "" if person in MISSING else identify(person).patient
-        if entries.setdefault(_spelling(name), entry) != entry:
-            raise table.error_at(name, f"{name!r} is listed twice, differently. Keep one row.")
-    found = [entries.get(_spelling(id)) for id in samples.id]
-    if not any(found):
-        raise table.stream.error(
-            f"lists none of the samples: it has {listed(sample.values, 3)}, and the data have"
-            f" {listed(samples.id, 3)}. Use the same names in both."
-        )
-    patients = names((e and e[1]) or own for e, own in zip(found, samples.patient, strict=True))
-    normals = np.array([bool(entry and entry[0]) for entry in found])
-    return Samples(samples.id, patients, normals), np.array([bool(entry) for entry in found])
+    """``Sheet.applied``, for a sheet that must give tissues."""
+    return Sheet.read(path, needs_tissue=True).applied(samples)
 
 
-def _spelling(name: str) -> str:
+def _is_normal(tissue: str) -> bool | None:
+    """None for a word that says neither normal nor tumour."""
+    if says_normal(tissue) or tissue.lower() in ("n", "control", "ctrl"):
+        return True
+    return False if says_tumor(tissue) or tissue.lower() in ("t", "case") else None
+
+
+def spelling(name: str) -> str:
     """What is left of a name after R has made it a column name: dots, and X before a digit."""
     return re.sub(r"^X(?=\d)", "", re.sub(r"[^\w]", ".", identify(name).id.upper()))

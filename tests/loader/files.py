@@ -39,7 +39,7 @@ def calls(value):
 
 def variant_table(folder, rows=None, above="", **columns):
     """A MAF with these columns; each row is a missense call in its own gene of S1 by default."""
-    rows = rows or len(next(iter(columns.values())))
+    rows = rows or next(len(it) for it in columns.values() if isinstance(it, list))
     table = {
         "Hugo_Symbol": columns.pop("gene", [f"G{row}X" for row in range(rows)]),
         "Tumor_Sample_Barcode": columns.pop("sample", "S1"),

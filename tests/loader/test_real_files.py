@@ -148,7 +148,9 @@ def test_mafs(data, name):
     rows = records(data / name)
     loaded = read_alterations(data / name)
     value, cut = loaded.value, 9 if "cbioportal" in name else 12
-    assert loaded.account.read == loaded.account.kept == len(rows)
+    assert loaded.account.read == len(rows)
+    assert set(loaded.account.dropped) <= {"joined to an adjacent base"}
+    assert len(value) > 0.98 * len(rows)
     assert set(value.samples.patient) == {row["Tumor_Sample_Barcode"][:cut] for row in rows}
     altered = {
         (row["Hugo_Symbol"], row["Tumor_Sample_Barcode"][:cut])
@@ -159,19 +161,28 @@ def test_mafs(data, name):
     assert +Counter(counts) == Counter(gene for gene, _ in altered)
     changes = (row.get("HGVSp_Short", row.get("Protein_Change")) for row in rows)
     found = (re.match(r"(?:p\.[A-Za-z*-]*|[A-Z*])(\d+)", change) for change in changes)
-    assert value.residue.tolist() == [int(match[1]) if match else 0 for match in found]
+    residues = Counter(int(match[1]) if match else 0 for match in found)
+    assert (residues - Counter(value.residue.tolist())).total() == len(rows) - len(value)
 
 
 def test_maf_options(data):
     path = data / "mutations/THCA.maf.gz"
     rows = records(path)
-    passed = read_alterations(path, pass_only=True).value
-    assert len(passed) == sum(row["FILTER"] == "PASS" for row in rows)
-    assert len(passed.samples) == len({row["Tumor_Sample_Barcode"][:15] for row in rows})
-    primary = read_alterations(path, primary_only=True).value
-    assert len(primary) == sum(row["Tumor_Sample_Barcode"][13:15] == "01" for row in rows)
+    passed = read_alterations(path, pass_only=True)
+    failed = sum(row["FILTER"] != "PASS" for row in rows)
+    assert passed.account.dropped["that did not PASS"] == failed
+    assert len(passed.value.samples) == len({row["Tumor_Sample_Barcode"][:15] for row in rows})
+    later = read_alterations(path, primary_only=True).account.dropped[
+        "in metastases and recurrences"
+    ]
+    assert later == sum(row["Tumor_Sample_Barcode"][13:15] != "01" for row in rows)
     with pytest.raises(InputError, match="8,313 that did not PASS"):
         read_alterations(data / "mutations/LAML.maf.gz", pass_only=True)
+
+
+def test_sites_that_a_region_does_not_show_are_left_out(data):
+    account = read_alterations(data / "noisy/multiregion_CRC.maf.gz").account
+    assert account.dropped["without a variant read"] == 24_058
 
 
 def test_xena_variants(data):
@@ -179,7 +190,8 @@ def test_xena_variants(data):
     rows, value = records(path), read_alterations(path).value
     assert calls(value) == {(row["gene"], row["Sample_ID"][:15]) for row in rows}
     missense = sum(row["effect"].startswith("missense") for row in rows)
-    assert np.count_nonzero(value.kind == AlterationKind.MISSENSE) == missense
+    joined = missense - np.count_nonzero(value.kind == AlterationKind.MISSENSE)
+    assert 0 <= joined <= len(rows) - len(value) == 20
 
 
 @pytest.mark.parametrize(

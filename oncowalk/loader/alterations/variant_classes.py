@@ -2,6 +2,9 @@
 
 import re
 
+import numpy as np
+from numpy.typing import NDArray
+
 from oncowalk.loader.table.layout import key
 from oncowalk.model import AlterationKind as Kind
 
@@ -49,3 +52,10 @@ def kind_of(variant_class: str) -> int:
     kinds = [_KINDS.get(key(term)) for term in re.split("[,;&]", variant_class)]
     known = [kind for kind in kinds if kind is not None]
     return min(known, key=_SEVERITY.index) if len(known) == len(kinds) else -1
+
+
+def severity(kinds: NDArray[np.int8]) -> NDArray[np.int8]:
+    """A number for each call that is the higher, the more severe its kind."""
+    rank = np.zeros(max(Kind) + 1, dtype=np.int8)
+    rank[_SEVERITY] = np.arange(len(_SEVERITY), 0, -1)
+    return rank[kinds]

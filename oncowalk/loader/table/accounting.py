@@ -47,9 +47,13 @@ class Tally:
 
     def drop_repeats(self, key: np.ndarray) -> None:
         """Of the kept rows with one key, keep the first."""
-        repeated = np.zeros(len(key), dtype=bool)
-        repeated[self.kept] = pd.Index(key[self.kept]).duplicated()
-        self.drop(repeated, "repeats")
+        self.drop_among_kept(pd.Index(key[self.kept]).duplicated(), "repeats")
+
+    def drop_among_kept(self, marked: Flags, reason: str) -> None:
+        """``marked`` has an entry for each row that is still kept."""
+        rows = np.zeros(len(self.kept), dtype=bool)
+        rows[self.kept] = marked
+        self.drop(rows, reason)
 
     def account(self) -> Account:
         """The account; an error if nothing is left."""
