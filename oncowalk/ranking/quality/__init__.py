@@ -9,15 +9,19 @@ import pandas as pd
 
 from oncowalk.model import Alterations, Inputs, Names, names
 from oncowalk.ranking.quality.findings import Finding
+from oncowalk.ranking.quality.panels import find_panels, split
+from oncowalk.ranking.quality.profiles import profiles
+from oncowalk.ranking.quality.related import Relatives, find_relatives, with_patients
+from oncowalk.ranking.quality.summary import summary
 from oncowalk.ranking.quality.thresholds import THRESHOLDS, Thresholds
-from oncowalk.ranking.quality.tumors import tumor_table
+from oncowalk.ranking.quality.tumors import tumor_table, variant_calls
 
 __all__ = ["THRESHOLDS", "Finding", "Quality", "Thresholds", "check_cohort", "checked"]
 
 
 @dataclass(frozen=True)
 class Quality:
-    """What quality control made of a cohort. ``tumors`` and ``findings`` are made on first use.
+    """What quality control made of a cohort. Its tables and findings are made on first use.
 
     Parameters
     ----------
@@ -30,12 +34,18 @@ class Quality:
         The ids of the tumours in each batch that shares artefacts.
     changes
         What was inferred or discounted. Every serious finding is among these.
+    relatives
+        The patients that were joined, and the samples that share calls.
+    thresholds
+        The constants that were used.
     """
 
     files: tuple[Alterations, ...]
     sites: pd.DataFrame
     batches: Sequence[Names]
     changes: tuple[Finding, ...]
+    relatives: Relatives
+    thresholds: Thresholds
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -43,24 +53,48 @@ class Quality:
         return tuple(finding.text for finding in self.changes if finding.serious)
 
     @cached_property
+    def tumor_flags(self) -> pd.DataFrame:
+        """The cheap columns of ``tumors``: sample, patient, assay, panel, burden and flags."""
+        marked = {
+            "related": self.relatives.related,
+            "mixed": self.relatives.mixed,
+            "batch": names(id for batch in self.batches for id in batch),
+        }
+        table = tumor_table(self.files, self._calls, marked, self.thresholds)
+        return table.sort_values("sample", ignore_index=True)
+
+    @cached_property
     def tumors(self) -> pd.DataFrame:
-        """A row for each tumour; docs/quality.md has the columns."""
-        batched = names(id for batch in self.batches for id in batch)
-        return tumor_table(self.files, {"batch": batched})
+        """A row for each tumour, in the order of their ids; docs/quality.md has the columns."""
+        measured = profiles(self._calls).set_index(self._calls.samples.id)
+        table = self.tumor_flags.join(measured, on="sample")
+        batch = {id: number for number, ids in enumerate(self.batches, 1) for id in ids}
+        return table.drop(columns="flags").assign(
+            patient_samples=table.groupby("patient")["sample"].transform("size"),
+            batch=table["sample"].map(batch).astype("Int64"),
+            flags=table["flags"],
+        )
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Plain sentences on the cohort, the serious ones first."""
-        return tuple(sorted(self.changes, key=lambda finding: not finding.serious))
+        every = *summary(self.tumors, self._calls, self.thresholds), *self.changes
+        return tuple(sorted(every, key=lambda finding: not finding.serious))
+
+    @cached_property
+    def _calls(self) -> Alterations:
+        return variant_calls(self.files)
 
 
-def check_cohort(files: Sequence[Alterations]) -> Quality:
+def check_cohort(files: Sequence[Alterations], thresholds: Thresholds = THRESHOLDS) -> Quality:
     """Find a cohort's related samples, panels and artefacts, from nothing but its calls.
 
     Parameters
     ----------
     files
-        All the cohort's files of calls, in any order.
+        All the cohort's files of calls, in any order; at least one.
+    thresholds
+        The constants of the checks on tumours.
 
     Examples
     --------
@@ -68,10 +102,17 @@ def check_cohort(files: Sequence[Alterations]) -> Quality:
     >>> quality.tumors["sample"].tolist(), quality.files[0].flags.tolist()
     (['s1', 's2'], [0, 0])
     """
-    changes: list[Finding] = []
+    relatives = find_relatives([file for file in files if file.assay == "variants"], thresholds)
+    if relatives.patients:
+        files = [
+            replace(file, samples=with_patients(file.samples, relatives.patients)) for file in files
+        ]
+    panels = find_panels(files, thresholds)
+    files = [part for file in files for part in split(file, panels)]
+    changes = [*relatives.findings, *(panel.finding for panel in panels)]
     flags, sites, batches = [_unflagged(file).flags for file in files], pd.DataFrame(), ()
     flagged = tuple(replace(file, flags=own) for file, own in zip(files, flags, strict=True))
-    return Quality(flagged, sites, batches, tuple(changes))
+    return Quality(flagged, sites, batches, tuple(changes), relatives, thresholds)
 
 
 def checked(

@@ -1,5 +1,6 @@
 """What quality control has to say."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 
@@ -8,3 +9,26 @@ class Finding(NamedTuple):
 
     text: str
     serious: bool
+
+
+def listed(items: Sequence[str], most: int = 5, separator: str = ", ") -> str:
+    """The first few of ``items``, and how many more there are.
+
+    Examples
+    --------
+    >>> listed(["a", "b", "c"], 2)
+    'a, b, and 1 more'
+    """
+    rest = [f"and {len(items) - most:,} more"] * (len(items) > most)
+    return separator.join([*items[:most], *rest])
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun.
+
+    Examples
+    --------
+    >>> counted(1, "tumour"), counted(1200, "tumour")
+    ('1 tumour', '1,200 tumours')
+    """
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,99 @@
+"""Sentences that describe a cohort's tumours; none of them changes a result."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.special import bdtrc
+
+from oncowalk.model import AlterationKind as Kind
+from oncowalk.model import Alterations
+from oncowalk.model.alterations import CODING
+from oncowalk.ranking.quality.findings import Finding, counted, listed
+from oncowalk.ranking.quality.profiles import SUBSTITUTIONS, substitutions
+from oncowalk.ranking.quality.thresholds import Thresholds
+
+
+def summary(tumors: pd.DataFrame, calls: Alterations, limits: Thresholds) -> list[Finding]:
+    """The cohort's size, burden, spectrum and reads, and the tumours that stand out.
+
+    Parameters
+    ----------
+    tumors
+        ``Quality.tumors``.
+    calls
+        The variants of those tumours.
+    limits
+        The constants.
+
+    Examples
+    --------
+    >>> from oncowalk.ranking.quality import THRESHOLDS, check_cohort
+    >>> calls = Alterations.from_pairs([("TP53", "s1"), ("TTN", "s1")])
+    >>> summary(check_cohort([calls]).tumors, calls, THRESHOLDS)[0].text
+    '1 tumour of 1 patient; median coding calls: 2 in 1 exome.'
+    """
+    sentences = [*_burden(tumors)]
+    if len(calls):
+        sentences += [*_silent(tumors, calls, limits), *_spectrum(calls), *_reads(tumors, limits)]
+    return [Finding(sentence, serious=False) for sentence in sentences]
+
+
+def _named(tumors: pd.DataFrame) -> str:
+    return f"{counted(len(tumors), 'tumour')} ({listed(sorted(tumors['sample']), 3)})"
+
+
+def _burden(tumors: pd.DataFrame) -> Iterator[str]:
+    size = f"{counted(len(tumors), 'tumour')} of {counted(tumors['patient'].nunique(), 'patient')}"
+    sequenced = tumors.dropna(subset="burden")
+    medians = [
+        f"{burden.median():,.0f} in "
+        + (f"{len(burden):,} on {panel}" if panel else counted(len(burden), "exome"))
+        for panel, burden in sequenced.groupby("panel")["burden"]
+    ]
+    if not medians:
+        yield f"{size}, with no variants to check."
+        return
+    yield f"{size}; median coding calls: {', '.join(medians)}."
+    if len(heavy := sequenced[sequenced["flags"].str.contains("hypermutator")]):
+        yield (
+            f"Hypermutators: {_named(heavy)}, with "
+            f"{heavy['burden'].sum() / sequenced['burden'].sum():.0%} of the coding calls. They "
+            "stay in, as the oncowalk method allows for burden."
+        )
+    if len(empty := sequenced[sequenced["calls"] == 0]):
+        yield f"Sequenced with no call, and so in the denominators: {_named(empty)}."
+
+
+def _silent(tumors: pd.DataFrame, calls: Alterations, limits: Thresholds) -> Iterator[str]:
+    silent, coding = (
+        pd.Series(np.bincount(calls.sample[which], minlength=len(tumors)), calls.samples.id)
+        for which in (calls.kind == Kind.SILENT, CODING.mask(calls.kind))
+    )
+    if not silent.any():
+        yield "No call is silent, so background rates rest on the other calls alone."
+        return
+    yield f"{silent.sum() / coding.sum():.0%} of the coding calls are silent."
+    chance = bdtrc(silent - 1, coding, limits.somatic_silent_share)
+    if len(rich := tumors[tumors["sample"].map(chance) < limits.silent_p_value]):
+        yield f"More silent calls than somatic variants give, as germline ones do: {_named(rich)}."
+
+
+def _spectrum(calls: Alterations) -> Iterator[str]:
+    counts = np.bincount(substitutions(calls) + 1, minlength=len(SUBSTITUTIONS) + 1)[1:]
+    if counts.any():
+        shares = zip(SUBSTITUTIONS, counts / counts.sum(), strict=True)
+        yield f"Substitutions: {', '.join(f'{name} {share:.0%}' for name, share in shares)}."
+
+
+def _reads(tumors: pd.DataFrame, limits: Thresholds) -> Iterator[str]:
+    if tumors["median_vaf"].isna().all():
+        return
+    depth = tumors["median_depth"].dropna()
+    reads = f", at a depth of {depth.median():,.0f}" if len(depth) else ""
+    yield f"The median tumour's allele fraction is {tumors['median_vaf'].median():.2f}{reads}."
+    if len(faint := tumors[tumors["median_vaf"] < limits.low_vaf]):
+        yield (
+            f"Median allele fraction below {limits.low_vaf:g}, as with low purity or damaged DNA: "
+            f"{_named(faint)}."
+        )
