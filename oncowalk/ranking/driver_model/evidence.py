@@ -43,6 +43,10 @@ class Genome:
         genes = vocabulary(np.concatenate([called, coding]))[0]
         return cls(genes, positions(genes, coding) >= 0)
 
+    def covered_by(self, screen: Screen) -> Flags:
+        """The genes that a screen is known to have assayed, with or without a call."""
+        return self.exome if screen.panel is None else screen.panel
+
 
 @dataclass
 class Evidence:
@@ -75,11 +79,11 @@ class Evidence:
         unset = np.zeros(size, dtype=bool)
         evidence = cls(hyper, traits, unset, unset.copy(), np.zeros(size), np.zeros(size))
         for screen in screens.variants:
-            evidence._add_variants(screen, evidence._listed(screen, genome))
+            evidence._add_variants(screen, genome.covered_by(screen))
         for matrix in screens.matrices:
             screen = matrix.take(matrix.most_disruptive())
             shared = shared_calls(screen, size, hyper)
-            evidence._add_variants(screen.take(~shared), evidence._listed(screen, genome))
+            evidence._add_variants(screen.take(~shared), genome.covered_by(screen))
             evidence._add_copy_number(screen.take(shared), "")
             if shared.any():
                 evidence.notes.append(
@@ -102,22 +106,6 @@ class Evidence:
     def p_selected(self) -> Floats:
         """The chance that a gene is selected in this cohort, if it is a driver at all."""
         return np.maximum(1 - self.hyper.unselected_share * np.exp(-self.log_bf), 0)
-
-    def _listed(self, screen: Screen, genome: Genome) -> Flags:
-        """The genes that a screen is known to have assayed, with or without a call."""
-        if screen.panel is not None:
-            return screen.panel
-        calls = np.bincount(screen.gene[screen.coding], minlength=len(self.assayed))
-        called = calls > 0
-        # Over an exome so thinly hit, most genes with a call would have just one.
-        few = genome.exome.sum() * self.hyper.panel_max_share
-        if 0 < called.sum() < few and np.median(calls[called]) > 1:
-            self.notes.append(
-                f"Calls crowd into {called.sum():,} genes, so took those for a targeted panel; "
-                "name its genes with `oncowalk load mutations --panel`."
-            )
-            return called
-        return genome.exome
 
     def _add_variants(self, screen: Screen, listed: Flags) -> None:
         rows = screen.most_disruptive()

@@ -41,8 +41,6 @@ class Hyperparameters(BaseModel):
     """Genes in an exome: the most that are tested when those without a call are not listed."""
     min_listed_share: Share = 0.5
     """Share of the altered genes that a list of coding genes must hold to be used."""
-    panel_max_share: Share = 0.125
-    """Recurrent calls in less than this share of the exome are taken for a panel."""
 
     # Background rate
     covariates: tuple[str, ...] = (
