@@ -9,9 +9,9 @@ import pandas as pd
 from oncowalk.model import Inputs
 from oncowalk.model.graph import EdgeType, NodeProperties
 from oncowalk.ranking.method import Subgraph
-from oncowalk.ranking.options import Options
+from oncowalk.ranking.options import BaseOptions
 
-O = TypeVar("O", bound=Options)  # noqa: E741
+O = TypeVar("O", bound=BaseOptions)  # noqa: E741
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The options of a method or a protocol, declared once as a pydantic model."""
+"""The options of a method, a protocol or an analysis, declared once as a pydantic model."""
 
 from collections.abc import Mapping
 from typing import Any, Self, TypeVar, get_args
@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 def option(default: T, help: str, *, low: float | None = None, high: float | None = None) -> T:
-    """Declare a field of an :class:`Options` model.
+    """Declare a field of a :class:`BaseOptions` model.
 
     Parameters
     ----------
@@ -27,25 +27,23 @@ def option(default: T, help: str, *, low: float | None = None, high: float | Non
     return Field(default, description=help, ge=low, le=high)
 
 
-class Options(BaseModel):
-    """The options that every method takes; a method with more subclasses it.
+class BaseOptions(BaseModel):
+    """Named options that are parsed from text. It declares none; a subclass adds its own.
 
     A trailing ``_`` on a field, as in ``lambda_``, is not part of the option's name.
 
     Examples
     --------
-    >>> class WalkOptions(Options):
+    >>> class WalkOptions(BaseOptions):
     ...     max_steps: int = option(100, "give up after this many steps", low=1)
     >>> WalkOptions.parse({"max-steps": "20"}).as_dict()
-    {'altered_only': False, 'max_steps': 20}
+    {'max_steps': 20}
     >>> WalkOptions.parse({"max_steps": 0})
     Traceback (most recent call last):
     oncowalk.errors.InputError: Option max_steps takes a whole number from 1, not '0'.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
-
-    altered_only: bool = option(False, "rank only the genes altered in the cohort")
 
     @classmethod
     def declared(cls) -> dict[str, FieldInfo]:
@@ -95,6 +93,12 @@ class Options(BaseModel):
         """Each option's value, by the name that users type."""
         values = {option_name(name): value for name, value in self}
         return {name: values[name] for name in self.declared()}
+
+
+class Options(BaseOptions):
+    """The options that every method takes; a method with more subclasses it."""
+
+    altered_only: bool = option(False, "rank only the genes altered in the cohort")
 
 
 def option_name(typed: str) -> str:

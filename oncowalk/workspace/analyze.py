@@ -65,7 +65,12 @@ class AnalysisResult:
 
 def check(request: AnalyzeRequest) -> None:
     """A mistyped name or option shows before any server starts."""
-    analysis_named(request.analysis).options.parse(request.options)
+    analysis = analysis_named(request.analysis)
+    try:
+        analysis.options.parse(request.options)
+    except InputError as error:
+        lines = [f"{error}\nThe options of {analysis.name}:", *analysis.options.described()]
+        raise InputError("\n  ".join(lines)) from None
 
 
 def analyze(

@@ -15,7 +15,7 @@ from oncowalk.loader.table.origin import Data, origin_of
 from oncowalk.model import Account, Index, Loaded, Names, names
 from oncowalk.model.arrays import vocabulary
 from oncowalk.model.graph import GENE, Edges, EdgeType, Ends, NodeType
-from oncowalk.ranking.options import Options, option
+from oncowalk.ranking.options import BaseOptions, option
 from oncowalk.workspace.inputs import INPUTS, InputSpec
 from tests.servers import cypher, variables_for
 from tests.toy import Toy, snapshot
@@ -69,7 +69,7 @@ TARGETS = InputSpec(
 )
 
 
-class DruggableOptions(Options):
+class DruggableOptions(BaseOptions):
     least: int = option(1, "the fewest patients")
 
 

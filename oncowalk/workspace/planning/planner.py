@@ -9,7 +9,7 @@ from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import InputKind, Names, Subtypes
 from oncowalk.queries.store.sources import Source
 from oncowalk.ranking.method import Method
-from oncowalk.ranking.options import Options
+from oncowalk.ranking.options import BaseOptions
 from oncowalk.workspace.contents import Contents, Part, share_enough
 from oncowalk.workspace.inputs import INPUTS
 from oncowalk.workspace.naming import fingerprint, folded, listing, pick, slug
@@ -44,7 +44,7 @@ class Plan:
 
     cohort: str
     computation: Computation
-    options: Options
+    options: BaseOptions
     selection: Selection
     sources: dict[str, list[Source]]
     """By kind. A kind is there with no source if analysts' edges are all that it has."""
@@ -99,7 +99,7 @@ class Planner:
     def plan(
         self,
         computation: Computation,
-        options: Options,
+        options: BaseOptions,
         needs: frozenset[str] = frozenset(),
         uses: frozenset[str] = frozenset(),
     ) -> Plan:
