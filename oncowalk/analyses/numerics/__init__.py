@@ -1,0 +1,1 @@
+"""Array routines that the analyses rest on."""

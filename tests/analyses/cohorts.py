@@ -1,0 +1,53 @@
+"""Real cohorts for the analyses, and nulls made from them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from oncowalk.analyses.pairs import PairsOptions, pairs
+from oncowalk.loader.alterations import read_alterations
+from oncowalk.model import AlterationKind as Kind
+from oncowalk.model import Inputs
+from tests.real_data import DATA
+
+AS_DISCOVER = {
+    "genes": "frequent",
+    "min_patients": 26,
+    "keep_hypermutated": True,
+    "direction": "exclusive",
+    "fdr": 0.01,
+}
+
+
+def discover_input():
+    """DISCOVER counted one patient's two samples apart, so each sample is a patient here."""
+    calls = read_alterations(DATA / "expected/discover.brca_input.tsv.gz").value
+    samples = replace(calls.samples, patient=calls.samples.id)
+    return Inputs(alterations=(replace(calls, samples=samples),))
+
+
+def beside_discover(table):
+    """DISCOVER's table joined to ours."""
+    tables = table, pd.read_csv(DATA / "expected/discover.brca_pairs.tsv", sep="\t")
+    ours, theirs = (it.set_index(it[["gene1", "gene2"]].apply(frozenset, axis=1)) for it in tables)
+    return theirs.join(ours.drop(columns=["gene1", "gene2"]))
+
+
+def significant(inputs, **options):
+    """The direction of each significant pair, by its genes in alphabetical order."""
+    table = pairs(inputs, PairsOptions(**options)).table.query("significant")
+    return {" ".join(sorted((it.gene1, it.gene2))): it.direction for it in table.itertuples()}
+
+
+def silent_null(calls):
+    """Only the silent calls, with 72% of their sites relabelled as missense."""
+    silent = calls.of_calls(calls.kind == Kind.SILENT)
+    sites, site = np.unique(silent.gene.astype(int) << 32 | silent.residue, return_inverse=True)
+    relabelled = np.random.default_rng(0).random(len(sites))[site] < 0.72
+    return replace(silent, kind=np.where(relabelled, Kind.MISSENSE, Kind.SILENT).astype(np.int8))
+
+
+def shuffled(calls, seed=0):
+    """Each gene keeps its calls and each sample its number of them."""
+    return replace(calls, sample=np.random.default_rng(seed).permutation(calls.sample))
