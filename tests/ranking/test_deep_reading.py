@@ -37,9 +37,9 @@ def test_drivers_that_deep_reading_hid_are_found_and_no_other_gene_is():
     assert len(ranked(deeply_read(), deep_min_genes=10_000)[0] & DRIVERS) < len(DRIVERS)
 
 
-def test_genes_that_are_mutable_in_every_tumor_are_left_to_the_background():
-    hits, said = ranked(deeply_read(share=1.0))
-    assert not said
+def test_genes_read_deeply_in_every_tumor_are_not_taken_for_drivers():
+    hits, (note,) = ranked(deeply_read(share=1.0))
+    assert note.startswith("200 patients")
     assert hits <= DRIVERS
 
 

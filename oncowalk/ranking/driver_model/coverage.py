@@ -30,7 +30,7 @@ class DeepReading:
 def deep_reading(
     screen: Screen, background: Background, hyper: Hyperparameters
 ) -> DeepReading | None:
-    """None unless several genes have far too many silent calls, and in the same tumours.
+    """None unless several genes have far too many silent calls.
 
     Notes
     -----
@@ -47,15 +47,15 @@ def deep_reading(
     silent = screen.take(screen.coding & ~screen.altering)
     if not len(silent):
         return None
-    genes = _deep_genes(sums(silent.gene, np.ones(len(silent)), size), expected[0], hyper) > 0.5
+    spread = max(float(np.expm1(np.median(background.sigma) ** 2)), hyper.deep_overdispersion)
+    counts = sums(silent.gene, np.ones(len(silent)), size)
+    genes = _deep_genes(counts, expected[0], spread, hyper) > 0.5
     if genes.sum() < hyper.deep_min_genes:
         return None
     deep = _deep_patients(screen, genes, expected[:, genes].sum(axis=1), hyper)
-    if deep is None:
-        return None
     seen = sums(silent.gene, deep[silent.patient], size)
     usual = expected[0] * np.average(deep, weights=screen.burden)
-    extra = _deep_genes(seen, usual, hyper) * np.maximum(seen / (usual + 1e-9) - 1, 0)
+    extra = _deep_genes(seen, usual, spread, hyper) * np.maximum(seen / (usual + 1e-9) - 1, 0)
     lost = 1 - 1 / (1 + deep[screen.patient] * extra[screen.gene])
     totals = screen.tallies(lost, size)
     ratio, noise = expected[1:] / (expected[0] + 1e-9), totals[1] + 1
@@ -66,9 +66,9 @@ def deep_reading(
     return DeepReading(weights, int(genes.sum()), int((deep > 0.5).sum()))
 
 
-def _deep_genes(silent: Floats, expected: Floats, hyper: Hyperparameters) -> Floats:
+def _deep_genes(silent: Floats, expected: Floats, spread: float, hyper: Hyperparameters) -> Floats:
     """Each gene's chance that its negative binomial mean is one of ``deep_factors`` too high."""
-    shape, factors = 1 / hyper.deep_overdispersion, np.array([1, *hyper.deep_factors])[:, None]
+    shape, factors = 1 / spread, np.array([1, *hyper.deep_factors])[:, None]
     scale = np.log(shape + factors * expected)
     logs = silent * (np.log(factors) - scale) - shape * scale
     log_bf = log_mixture(logs[1:], np.ones(len(logs) - 1)) - logs[0]
@@ -81,8 +81,8 @@ def _deep_genes(silent: Floats, expected: Floats, hyper: Hyperparameters) -> Flo
 
 def _deep_patients(
     screen: Screen, genes: Flags, expected: Floats, hyper: Hyperparameters
-) -> Floats | None:
-    """Each patient's chance of having extra calls in ``genes``; None if all are alike.
+) -> Floats:
+    """Each patient's chance of having extra calls in ``genes``; 1 if all are alike.
 
     A mixture of two Poisson distributions. Altering calls help to place a patient, which can only
     cost a driver evidence, but the silent calls alone must show that there are two sorts.
@@ -106,8 +106,6 @@ def _deep_patients(
     mixed = np.logaddexp(np.log1p(-prior), np.log(prior) + by_silent) - usual
     means = (share * silent.sum(), usual + size / size.sum() * max((silent - usual).sum(), 0))
     alike = max((silent * np.log(mean / usual) - mean).sum() for mean in means)
-    if mixed.sum() - alike < hyper.deep_log_ratio:
-        return None
     chances = np.zeros(len(burden))
-    chances[on] = deep
+    chances[on] = deep if mixed.sum() - alike > hyper.deep_log_ratio else 1
     return chances

@@ -124,8 +124,8 @@ class Evidence:
             weights = weights * deep.weights
             background = fitted(weights)
             self.notes.append(
-                f"{deep.patients:,} patients have far more silent calls than the rest in "
-                f"{deep.genes:,} genes, as if read more deeply there, so their calls in such genes "
+                f"{deep.patients:,} patients have far too many silent calls in {deep.genes:,} "
+                "genes, as if read more deeply or hypermutated there, so their calls in such genes "
                 "count for less."
             )
         ratios = burden_ratios(screen, calls, self.hyper)

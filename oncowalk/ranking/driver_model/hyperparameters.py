@@ -84,7 +84,7 @@ class Hyperparameters(BaseModel):
     deep_factors: tuple[PositiveFloat, ...] = (4.0, 12.0, 36.0)
     """Factors by which deep reading may multiply a gene's silent calls, equally likely."""
     deep_overdispersion: PositiveFloat = 0.25
-    """φ for a gene's silent calls in that test."""
+    """Least φ for a gene's silent calls in that test; a wide σ raises it."""
     deep_gene_shares: tuple[Probability, Probability] = (0.005, 0.2)
     """Share of genes read deeply: where its fit starts, and the most it can be."""
     deep_min_genes: PositiveInt = 5
