@@ -103,7 +103,7 @@ def test_a_stray_cell_is_unknown_and_its_neighbors_are_read(tmp_path):
         tmp_path,
         Start_Position=["7,577,120", "see note", 5],
         t_alt_count=[10, "3|4", "inf"],
-        t_depth=[40, "__UNKNOWN__", 1e30],
+        t_depth=[40, "1.200", 1e30],
     )
     assert found.position.tolist() == [7577120, 0, 5]
     assert found.vaf == pytest.approx([0.25, np.nan, np.nan], nan_ok=True)

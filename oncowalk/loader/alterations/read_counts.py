@@ -48,6 +48,13 @@ def _genotyped(table: VariantTable, position: Index, seen: Flags, unseen: Flags)
 
 
 def _counts(typed: Floats) -> Values:
+    """Only whole numbers: 1.200 may be a spreadsheet's 1,200."""
+    values = _amounts(typed)
+    values[values != np.rint(values)] = np.nan
+    return values
+
+
+def _amounts(typed: Floats) -> Values:
     """Without placeholders: negative numbers, and a column that is never above 0."""
     values = np.full(len(typed), np.nan, dtype=np.float32)
     if (typed > 0).any():
@@ -56,7 +63,7 @@ def _counts(typed: Floats) -> Values:
 
 
 def _fractions(typed: Floats) -> Values:
-    values = _counts(typed)
+    values = _amounts(typed)
     if np.count_nonzero(values > 1) > _PERCENT_SHARE * np.count_nonzero(values > 0):
         values /= 100
     values[values > 1] = np.nan
