@@ -25,6 +25,8 @@ class DeepReading:
     weights: Floats
     genes: int
     patients: int
+    everyone: bool
+    """Whether no patients stand out, as when the genes are hypermutated."""
 
 
 def deep_reading(
@@ -34,10 +36,10 @@ def deep_reading(
 
     Notes
     -----
-    With z the chance that a patient was read deeply, and f a gene's extra silent calls in such
-    patients over those expected, a call weighs w = 1 / (1 + z·f). That takes away a weight L from
-    each class of the gene's calls. If the altering calls lose more than the silent ones explain,
-    with r their expected ratio, they get back whatever exceeds::
+    With z the chance, from their other calls, that a patient was read deeply, and f a gene's extra
+    silent calls in such patients over those expected, a call weighs 1 / (1 + z·f). That takes a
+    weight L from each class of the gene's calls. If the altering calls lose more than the silent
+    ones explain, with r their expected ratio, they get back whatever exceeds::
 
         r·(L_silent + 1) + deep_margin·√((L_silent + 1)·r·(1 + r))
     """
@@ -52,26 +54,50 @@ def deep_reading(
     genes = _deep_genes(counts, expected[0], spread, hyper) > 0.5
     if genes.sum() < hyper.deep_min_genes:
         return None
-    deep = _deep_patients(screen, genes, expected[:, genes].sum(axis=1), hyper)
-    seen = sums(silent.gene, deep[silent.patient], size)
-    usual = expected[0] * np.average(deep, weights=screen.burden)
-    extra = _deep_genes(seen, usual, spread, hyper) * np.maximum(seen / (usual + 1e-9) - 1, 0)
-    lost = 1 - 1 / (1 + deep[screen.patient] * extra[screen.gene])
+    log_odds = _deep_patients(screen, genes, expected[:, genes].sum(axis=1), hyper)
+    everyone = log_odds is None
+    if log_odds is None:
+        if genes.sum() < hyper.deep_min_genes_alike:
+            return None
+        log_odds = np.tile(np.where(screen.burden > 0, np.inf, -np.inf), (4, 1))
+    deep = expit(log_odds[0])
+    seen, share = (
+        sums(silent.gene, deep[silent.patient], size),
+        np.average(deep, weights=screen.burden),
+    )
+    usual = expected[0] * share
+    typical = seen[genes].sum() / usual[genes].sum()
+    by_others = expit(log_odds[screen.consequence * genes[screen.gene], screen.patient])
+    placed = np.log((1 + by_others * typical) / (1 + share * typical)) * screen.altering
+    crowding = np.logaddexp(0, sums(screen.gene, placed, size)) - np.log(2)
+    factor = (seen + 1) / (usual + 1 / typical)
+    extra = _deep_genes(seen, usual, spread, hyper, crowding) * np.maximum(factor - 1, 0)
+    lost = 1 - 1 / (1 + by_others * extra[screen.gene])
     totals = screen.tallies(lost, size)
     ratio, noise = expected[1:] / (expected[0] + 1e-9), totals[1] + 1
     explained = ratio * noise + hyper.deep_margin * np.sqrt(noise * ratio * (1 + ratio))
     kept_off = np.ones((4, size))
     kept_off[2:] = np.minimum(explained / (totals[2:] + 1e-9), 1)
     weights = 1 - lost * kept_off[screen.consequence, screen.gene]
-    return DeepReading(weights, int(genes.sum()), int((deep > 0.5).sum()))
+    return DeepReading(weights, int(genes.sum()), int((deep > 0.5).sum()), everyone)
 
 
-def _deep_genes(silent: Floats, expected: Floats, spread: float, hyper: Hyperparameters) -> Floats:
-    """Each gene's chance that its negative binomial mean is one of ``deep_factors`` too high."""
+def _deep_genes(
+    silent: Floats,
+    expected: Floats,
+    spread: float,
+    hyper: Hyperparameters,
+    crowding: Floats | float = 0,
+) -> Floats:
+    """Each gene's chance that its negative binomial mean is one of ``deep_factors`` too high.
+
+    ``crowding`` is the log Bayes factor from its altering calls' lying in the deeply read patients,
+    which is all that shows a short gene.
+    """
     shape, factors = 1 / spread, np.array([1, *hyper.deep_factors])[:, None]
     scale = np.log(shape + factors * expected)
     logs = silent * (np.log(factors) - scale) - shape * scale
-    log_bf = log_mixture(logs[1:], np.ones(len(logs) - 1)) - logs[0]
+    log_bf = log_mixture(logs[1:], np.ones(len(logs) - 1)) - logs[0] + crowding
     (share, most), assayed = hyper.deep_gene_shares, expected > 0
     for _ in range(ROUNDS // 3):
         chance = expit(log_bf + logit(share)) * assayed
@@ -81,11 +107,12 @@ def _deep_genes(silent: Floats, expected: Floats, spread: float, hyper: Hyperpar
 
 def _deep_patients(
     screen: Screen, genes: Flags, expected: Floats, hyper: Hyperparameters
-) -> Floats:
-    """Each patient's chance of having extra calls in ``genes``; 1 if all are alike.
+) -> Floats | None:
+    """Each patient's log odds of having extra calls in ``genes``; None if all are alike.
 
     A mixture of two Poisson distributions. Altering calls help to place a patient, which can only
-    cost a driver evidence, but the silent calls alone must show that there are two sorts.
+    cost a driver evidence, but the silent calls alone must show that there are two sorts. There is
+    a row for each ``Screen.consequence``, which leaves out one such call of the patient's.
     """
     burden = screen.burden
     on, calls = burden > 0, screen.take(genes[screen.gene] & screen.coding)
@@ -100,12 +127,16 @@ def _deep_patients(
         prior = float(np.clip(deep.mean(), 0.01, 0.99))
         extra = size * max(deep @ (silent - usual), 1e-6) / max(deep @ size, 1e-9)
         selected = max(np.mean(altering - ratio * (usual + deep * extra)), 0)
-        by_silent = silent * np.log1p(extra / usual) - extra
-        by_altering = altering * np.log1p(ratio * extra / (ratio * usual + selected + 1e-9))
-        deep = expit(by_silent + by_altering - ratio * extra + logit(prior))
+        each_silent = np.log1p(extra / usual)
+        each_altering = np.log1p(ratio * extra / (ratio * usual + selected + 1e-9))
+        by_silent = silent * each_silent - extra
+        log_odds = by_silent + altering * each_altering - ratio * extra + logit(prior)
+        deep = expit(log_odds)
     mixed = np.logaddexp(np.log1p(-prior), np.log(prior) + by_silent) - usual
     means = (share * silent.sum(), usual + size / size.sum() * max((silent - usual).sum(), 0))
     alike = max((silent * np.log(mean / usual) - mean).sum() for mean in means)
-    chances = np.zeros(len(burden))
-    chances[on] = deep if mixed.sum() - alike > hyper.deep_log_ratio else 1
-    return chances
+    if mixed.sum() - alike < hyper.deep_log_ratio:
+        return None
+    rows = np.full((4, len(burden)), -np.inf)
+    rows[:, on] = log_odds - np.array([0 * deep, each_silent, each_altering, each_altering])
+    return rows

@@ -1,7 +1,7 @@
 """What a cohort's calls say about selection, gene by gene, before any prior."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -122,7 +122,9 @@ class Evidence:
         background = fitted(weights)
         if deep := deep_reading(screen, background, self.hyper):
             weights = weights * deep.weights
-            background = fitted(weights)
+            sigma, background = background.sigma, fitted(weights)
+            if deep.everyone:  # those genes are the tail of the rates' own scatter
+                background = replace(background, sigma=sigma)
             self.notes.append(
                 f"{deep.patients:,} patients have far too many silent calls in {deep.genes:,} "
                 "genes, as if read more deeply or hypermutated there, so their calls in such genes "

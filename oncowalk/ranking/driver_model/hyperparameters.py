@@ -89,6 +89,8 @@ class Hyperparameters(BaseModel):
     """Share of genes read deeply: where its fit starts, and the most it can be."""
     deep_min_genes: PositiveInt = 5
     """Fewest such genes for which deeply read patients are sought."""
+    deep_min_genes_alike: PositiveInt = 15
+    """Fewest for which calls are weighed down even though no patients stand out."""
     deep_burden_power: NonNegativeFloat = 0.25
     """A deeply read patient's extra calls grow as this power of burden."""
     deep_log_ratio: NonNegativeFloat = 8.0

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oncowalk.model import AlterationKind as Kind
-from oncowalk.model import Alterations, Flags, Floats, names, positions
+from oncowalk.model import Alterations, Flags, Floats, Index, names, positions
 from oncowalk.model.alterations import POINT_VARIANTS
 from oncowalk.model.variants import Variants
 
@@ -23,7 +23,7 @@ CODING, SPLICE, NONCODING, INFRAME, FRAMESHIFT = GROUPS = range(5)
 """Sites that recur for like reasons. Only ``CODING``, the substitutions, has silent members."""
 _GROUP = np.full(len(Kind), CODING)
 _GROUP[[Kind.SPLICE, Kind.NONCODING, Kind.INFRAME, Kind.FRAMESHIFT]] = GROUPS[1:]
-_OF_SITES = ("call", "gene", "kind", "change", "patients")
+_OF_SITES = ("call", "gene", "kind", "position", "change", "patients")
 _OF_CARRIERS = ("patient", "vaf", "depth")
 
 
@@ -38,6 +38,7 @@ class Sites:
     """The position of one of the site's calls among the cohort's."""
     gene: Codes
     kind: NDArray[np.int8]
+    position: Index
     change: Codes
     """Which of the ``CHANGES`` it is."""
     patients: Codes
@@ -72,6 +73,7 @@ class Sites:
             call=call,
             gene=calls.gene[call].astype(np.intp),
             kind=calls.kind[call],
+            position=details.position[call],
             change=_changes(details)[call],
             patients=np.bincount(site),
             site=site,
@@ -100,6 +102,18 @@ class Sites:
     @cached_property
     def altering(self) -> Flags:
         return self.kind > Kind.SILENT
+
+    def accompanied(self, reach: int) -> Floats:
+        """For each site, the share of carriers with another call within ``reach`` bases."""
+        position = self.position[self.site]
+        pair = self.gene[self.site] * (self.patient.max() + 1) + self.patient
+        rows = np.flatnonzero(pd.Index(pair).duplicated(keep=False) & (position > 0))
+        rows = rows[np.lexsort((position[rows], pair[rows]))]
+        gap = np.diff(position[rows])
+        close = (np.diff(pair[rows]) == 0) & (gap > 0) & (gap <= reach)
+        near = np.zeros(len(pair))
+        near[rows[1:][close]] = near[rows[:-1][close]] = 1
+        return self.total(near) / self.patients
 
     def total(self, values: NDArray[Any]) -> Floats:
         """For each site, the sum of its carriers' values."""

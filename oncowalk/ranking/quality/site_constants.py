@@ -77,6 +77,12 @@ class SiteConstants(BaseModel):
     """Share of those two sorts of site whose fractions are like any other call's."""
     depth_edges: Weights = (0.125, 0.25)
     """Edges of the bins of depth, over the cohort's median."""
+    silent_edges: Weights = (0.5, 2.5, 8.5)
+    """Edges of the bins of the number of other silent sites in the gene."""
+    company_bases: PositiveInt = 50
+    """A call has company if its patient has another within this many bases."""
+    company_shares: tuple[Probability, Probability] = (0.01, 0.15)
+    """Share of real sites, and a priori of artefacts, where half the calls have company."""
     tail_powers: Weights = (2.0, 2.5, 3.0, 4.0, 5.0)
     """Powers α, where an artefact has n patients with a chance that goes as 1 / n^α."""
     patient_bands: tuple[PositiveInt, ...] = (2, 4, 8, 16)

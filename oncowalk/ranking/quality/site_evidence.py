@@ -1,9 +1,9 @@
 """How well real mutation explains each recurrent site, judged by the calls that do not recur."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
 from oncowalk.model import Floats
 from oncowalk.ranking.quality.site_calls import (
@@ -29,6 +29,16 @@ def log_mean(logs: list[Floats], weights: Any) -> Floats:
     """The log of the weighted mean of ``exp(logs)``."""
     best = np.max(logs, axis=0)
     return np.asarray(best + np.log(shares(weights) @ np.exp(logs - best)))
+
+
+class Trait(NamedTuple):
+    """Each recurrent site's label, and each label's share of real sites and, a priori, of others."""
+
+    label: Codes
+    real: Floats
+    artifact: Floats
+    most: float = np.inf
+    """The highest log likelihood ratio that it may give for an artefact."""
 
 
 class SiteEvidence:
@@ -59,24 +69,20 @@ class SiteEvidence:
         self.vafs_known = sites.total(self._has_vaf)
         hotspot_vafs, self.usual_vafs = self._real_vafs(lone)
 
-        known = lone.depth[np.isfinite(lone.depth)]
-        edges = np.array(constants.depth_edges) * (np.median(known) if len(known) else 1)
-        self.depth_bin = _bins(np.exp(sites.mean(np.log(sites.depth))), edges)
-        self.depths = shares(np.bincount(_bins(lone.depth, edges), minlength=len(edges) + 2) + 1)
+        self.traits = self._traits(every)
         self.spectrum = shares(np.bincount(lone.change, lone.group == CODING, CHANGES) + 1)
 
-        depth = np.log(self.depths[self.depth_bin])
         any_change, twice = shares(np.sqrt(self.spectrum)), shares(self.spectrum**2)
         twice += constants.even_change_share * (self.spectrum - twice)
         kinds, n = np.array(constants.hotspot_kinds), sites.patients
         self.hotspot = (
             np.log(self.patients * kinds[sites.kind] / (n * (n - 1)))
-            + (self.hotspot_carriers + hotspot_vafs + depth)
+            + (self.hotspot_carriers + hotspot_vafs)
             + self.coding * np.log(any_change[sites.change])
         )
         self._chance = (
             np.log(self.lone_sites[sites.group])
-            + (self.neutral_kind + self.chance_carriers + self.usual_vafs + depth)
+            + (self.neutral_kind + self.chance_carriers + self.usual_vafs)
             + self.coding * np.log(twice[sites.change])
         )
         self.gene_log_bf = self._gene_log_bf(every)
@@ -104,6 +110,30 @@ class SiteEvidence:
         logs = np.log(np.minimum(np.outer(least, n**constants.chance_growth), limit)).cumsum(axis=1)
         return np.asarray(self._chance + logs[self.sites.group, self.sites.patients - 2])
 
+    def _traits(self, every: Sites) -> list[Trait]:
+        """A site's depth, its gene's other silent sites, and whether its calls have close company.
+
+        Reads from a paralogue or a repeat bring several differences at once, whereas one change at
+        a hotspot is enough.
+        """
+        constants, recurrent = self.constants, every.patients > 1
+        depth = every.mean(np.log(every.depth))
+        known = depth[np.isfinite(depth)]
+        depth_edges = np.log(constants.depth_edges) + (np.median(known) if len(known) else 0)
+        silent = np.bincount(every.gene, every.silent)[every.gene] - every.silent
+        traits = []
+        # Silent sites already count against a hotspot, in the gene's Bayes factor.
+        for values, edges, most in (
+            (depth, depth_edges, np.inf),
+            (silent, constants.silent_edges, 0),
+        ):
+            label = _bins(values, edges)
+            usual = shares(np.bincount(label[~recurrent], minlength=len(edges) + 2) + 1)
+            traits.append(Trait(label[recurrent], usual, usual, most))
+        accompanied = every.accompanied(constants.company_bases)[recurrent] >= 0.5
+        real, artifact = (np.array([1 - share, share]) for share in constants.company_shares)
+        return [*traits, Trait(accompanied.astype(np.intp), real, artifact)]
+
     def _real_carriers(self, lone: Sites) -> tuple[Floats, Floats]:
         sites = self.sites
         changes = self._histograms(lone, lone.change, CHANGES)
@@ -129,7 +159,7 @@ class SiteEvidence:
         return self.vafs(hotspot), self.vafs(own)
 
     def _vaf_bins(self, sites: Sites) -> Codes:
-        return _bins(sites.vaf, np.array(self.constants.vaf_edges))
+        return _bins(sites.vaf, self.constants.vaf_edges)
 
     def _histograms(self, lone: Sites, bins: Codes, size: int) -> Floats:
         """Each patient's share of lone calls in the first ``size`` bins."""
@@ -159,6 +189,6 @@ class SiteEvidence:
         return np.maximum(log_mean(logs, np.ones(len(logs))), constants.least_support)
 
 
-def _bins(values: Floats, edges: NDArray[Any]) -> Codes:
+def _bins(values: Floats, edges: ArrayLike) -> Codes:
     """Each value's bin; unknown values have one of their own, after the last."""
     return np.searchsorted(np.append(edges, np.inf), values)

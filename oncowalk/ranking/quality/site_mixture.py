@@ -2,7 +2,7 @@
 
 An artefact is blind to the genetic code, so it is silent as often as any passenger is, whereas a
 hotspot is not. That fixes how many altering sites each sort of artefact can claim. Each sort
-learns its number of sites, its carriers, its spectrum and its depths from the cohort, and every
+learns its number of sites, its carriers, its spectrum and its traits from the cohort, and every
 site is judged by what the other sites taught.
 """
 
@@ -104,9 +104,14 @@ class _Artifacts:
         if sort in (GERMLINE, LOW_FRACTION):
             carriers = log_mean([carriers, self.real_carriers], [1, 1])
         count = np.log(self._number(weight) * (softmax(self.log_tails @ weight) @ self.tails))
-        depth = self._learned(evidence.depth_bin, weight, evidence.depths)
+        traits = sum(
+            np.minimum(
+                self._learned(it.label, weight, it.artifact) - np.log(it.real)[it.label], it.most
+            )
+            for it in evidence.traits
+        )
         change = self._learned(self.sites.change, weight * evidence.coding, evidence.spectrum)
-        features = carriers + self.vafs[sort] + depth + evidence.coding * change
+        features = carriers + self.vafs[sort] + traits + evidence.coding * change
         return count + evidence.neutral_kind + features, carriers
 
     def _credible(self, members: Floats) -> Floats:
