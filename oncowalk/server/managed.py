@@ -239,8 +239,8 @@ class ManagedServer:
 
     def _await_start(self, process: subprocess.Popen[bytes]) -> None:
         deadline = time.monotonic() + _START_SECONDS
-        while " Started." not in self._log.read_text(errors="replace"):
-            if process.poll() is not None:
+        while " Started." not in (output := self._log.read_text(errors="replace")):
+            if process.poll() is not None or "OutOfMemoryError" in output:
                 self.require_disk()
                 raise failure("start", self._log.read_text(errors="replace"), self.folder)
             if time.monotonic() > deadline:

@@ -227,7 +227,7 @@ def test_a_reused_process_id_is_never_signalled(cli, server):
 
 def test_too_little_memory_is_named(cli, server):
     server.stop()
-    assert "too little memory" in cli.with_variables(ONCOWALK_HEAP="12m").error("status")
+    assert "too little memory" in cli.with_variables(ONCOWALK_HEAP="4m").error("status")
     assert "ONCOWALK_HEAP takes a size" in cli.with_variables(ONCOWALK_HEAP="lots").error("status")
     assert not java_in(server.folder)
 
