@@ -122,6 +122,15 @@ class GeneFeatures:
             values[cells] = np.where(np.isnan(values[cells]), part.values, values[cells])
         return cls(genes, columns, values)
 
+    @classmethod
+    def agreed(cls, parts: Sequence["GeneFeatures"], name: str) -> tuple[Names, Floats]:
+        """The genes to which these tables give just one value of a feature, and that value."""
+        genes = cls.joined(parts).genes
+        values = np.array([part.column(name, genes) for part in parts])
+        least = np.fmin.reduce(values)
+        single = least == np.fmax.reduce(values)
+        return genes[single], least[single]
+
     def column(self, name: str, genes: Names) -> Floats:
         """The named feature of these genes, NaN where it is not known.
 

@@ -88,6 +88,8 @@ class NodeProperties:
     type: NodeType
     of: Callable[[Sequence[Any]], Nodes]
     """From the values of all the kind's sources; from just one, if the nodes are its own."""
+    names: Sequence[str] = ()
+    """On shared nodes, the properties to warn an analyst about who sets one."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

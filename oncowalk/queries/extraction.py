@@ -44,9 +44,12 @@ COEXPRESSED = EdgeType(
 
 
 def extract_network(
-    connection: Connection, networks: Sequence[EdgeFilter], pairs: EdgeFilter | None = None
+    connection: Connection, networks: Sequence[EdgeFilter], pairs: EdgeFilter | None, edited: bool
 ) -> Network:
-    """The union of the networks, a filter each; given ``pairs``, only the differential ones."""
+    """The union of the networks, a filter each; given ``pairs``, only the differential ones.
+
+    Once networks are ``edited``, one that was loaded without weights may have some.
+    """
     statement = filled(
         "extraction.differential" if pairs else "extraction.whole",
         interacts=EdgeFilter.condition(INTERACTS, "r", "network"),
@@ -59,18 +62,19 @@ def extract_network(
         for only in networks:
             (network,) = only.chosen
             (edges,) = transaction.run(
-                statement, network=only.parameters, weighted=network.weighted, **cut
+                statement, network=only.parameters, weighted=network.weighted or edited, **cut
             )
             source = genes.ends(edges["sources"], edges["targets"])
             target = genes.positions(chain.from_iterable(edges["targets"]))
             kept, weight = (source >= 0) & (target >= 0), None
-            if network.weighted:
+            if network.weighted or edited:
                 weight = np.fromiter(chain.from_iterable(edges["weights"]), np.float64)[kept]
                 if not (np.isfinite(weight) & (weight >= 0)).all():
                     raise InputError(
                         "An INTERACTS edge was given a weight that is negative or not finite.\n"
                         "Mend that edge in Cypher, or delete it."
                     )
+                weight = weight if network.weighted or (weight != 1).any() else None
             source, target = source[kept], target[kept]
             symbols, moved = in_use(genes.keys, source, target)
             directed = bool(network.directed)

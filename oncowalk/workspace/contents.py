@@ -117,7 +117,8 @@ class Contents:
         """The union of the networks; given ``pairs``, its differential subgraph."""
         filters = [self._filter(InputKind.NETWORK, None, [network]) for network in networks]
         cut = self._filter(pairs.kind, pairs.cohort, [pairs]) if pairs else None
-        return extract_network(self.connection, filters, cut)
+        edited = bool(self.revisions(networks, [Part.of(InputKind.NETWORK, None)]))
+        return extract_network(self.connection, filters, cut, edited)
 
     def coexpression(self, pairs: Source) -> Coexpression:
         return extract_coexpression(

@@ -66,19 +66,18 @@ class InputSpec(StoredKind):
         return getattr(import_module(module), function)
 
 
+_FROM_HGNC = ("name", "hgnc_id", "entrez_id", "ensembl_id", "location")
+
+
 def _catalog_properties(catalogs: Sequence[GeneCatalog]) -> Nodes:
     (catalog,) = catalogs
-    kept = ("name", "hgnc_id", "entrez_id", "ensembl_id", "location")
-    return Nodes(catalog.genes, {name: getattr(catalog, name) for name in kept})
+    return Nodes(catalog.genes, {name: getattr(catalog, name) for name in _FROM_HGNC})
 
 
 def _coding_lengths(tables: Sequence[GeneFeatures]) -> Nodes:
     """A gene on whose length the tables disagree has none."""
-    genes = GeneFeatures.joined(tables).genes
-    lengths = np.array([table.column("coding_length", genes) for table in tables])
-    shortest = np.fmin.reduce(lengths)
-    agreed = shortest == np.fmax.reduce(lengths)
-    return Nodes(genes[agreed], {"coding_length": shortest[agreed].astype(np.int64)})
+    genes, lengths = GeneFeatures.agreed(tables, "coding_length")
+    return Nodes(genes, {"coding_length": lengths.astype(np.int64)})
 
 
 def _term_properties(ontologies: Sequence[Ontology]) -> Nodes:
@@ -126,7 +125,7 @@ INPUTS: dict[str, InputSpec] = {
             name=InputKind.CATALOG,
             reader="oncowalk.loader.genes:read_catalog",
             value=GeneCatalog,
-            nodes=NodeProperties(GENE, _catalog_properties),
+            nodes=NodeProperties(GENE, _catalog_properties, _FROM_HGNC),
             default_name="hgnc",
             single=True,
         ),
@@ -134,7 +133,7 @@ INPUTS: dict[str, InputSpec] = {
             name=InputKind.FEATURES,
             reader="oncowalk.loader.gene_features:read_features",
             value=GeneFeatures,
-            nodes=NodeProperties(GENE, _coding_lengths),
+            nodes=NodeProperties(GENE, _coding_lengths, ["coding_length"]),
         ),
         InputSpec(
             name=InputKind.NETWORK,
@@ -154,7 +153,7 @@ INPUTS: dict[str, InputSpec] = {
                 EdgeType("PART_OF", TERM, TERM, lambda go: _links(go, part_of=True)),
                 EdgeType("ANNOTATED", GENE, TERM, _annotations, {"evidence": str}),
             ],
-            nodes=NodeProperties(TERM, _term_properties),
+            nodes=NodeProperties(TERM, _term_properties, ["name", "namespace"]),
             default_name="go",
         ),
         InputSpec(

@@ -14,7 +14,7 @@ from oncowalk.workspace import edits
 from oncowalk.workspace.contents import Contents, share_enough
 from oncowalk.workspace.inputs import INPUTS
 from oncowalk.workspace.load.accounts import ChangeResult, content
-from oncowalk.workspace.load.change import Change
+from oncowalk.workspace.load.change import REACH_EVERY_COHORT, Change
 from oncowalk.workspace.naming import folded, listing, path_text, pick, slug
 from oncowalk.workspace.requests import RemoveRequest
 
@@ -37,7 +37,8 @@ def remove(
         agreed = edits.read(database, [], partial(_removal, request)).lines()
         confirm(agreed)
     with database.writing() as writer:
-        contents = edits.current(database, [])
+        reach_all = folded(request.what) in ("study", *REACH_EVERY_COHORT)
+        contents = edits.current(database, None if reach_all else [])
         going = _removal(request, contents)
         if agreed not in (None, going.lines()):
             raise BusyError("The database was busy and has changed since you agreed. Try again.")

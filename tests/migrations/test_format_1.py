@@ -115,6 +115,16 @@ def test_a_migration_that_is_cut_short_loses_nothing(format_1, workspace, addres
     assert formats == {(1, None), (2, 1), (2, None)}
 
 
+def test_lengths_that_two_tables_disputed_pass_for_no_ones_own(workspace, address):
+    workspace.load_gene_features([("gene", "length"), ("AA", 300), ("BB", 600)], name="first")
+    workspace.load_gene_features([("gene", "length"), ("AA", 900), ("BB", 600)], name="second")
+    as_format_1_left_it = "SET m.format = 1 MERGE (g:Gene {symbol: 'AA'}) SET g.coding_length = 300"
+    cypher(address, f"MATCH (m:Oncowalk) {as_format_1_left_it}")
+    workspace.remove("gene-features", "first")
+    lengths = cypher(address, "MATCH (g:Gene) RETURN g.coding_length AS bases ORDER BY g.symbol")
+    assert [row["bases"] for row in lengths] == [900, 600]
+
+
 @pytest.mark.database
 def test_a_backup_opens_whole(tmp_path):
     with Workspace(tmp_path) as workspace:

@@ -169,3 +169,27 @@ def test_an_edit_during_another_commands_load_is_noticed(workspace, address, toy
     with Workspace(address=address, progress=edit) as other:
         toy.load(other, "mutations")
     assert in_state(workspace, "edited") == {"seeds"}
+
+
+def test_weights_set_on_an_unweighted_network_count(workspace, address, toy):
+    toy.load(workspace, "network", "mutations")
+    before = scores(workspace.rank("TOY", "muffinn-max"))
+    cypher(address, "MATCH (:Gene {symbol: 'GENE1'})-[r:INTERACTS]-() SET r.weight = 100")
+    after = scores(workspace.rank("TOY", "muffinn-max"))  # weights are shares of the largest
+    assert after["GENE1"] == before["GENE1"]
+    assert sum(after.values()) < sum(before.values())
+
+
+def test_a_shared_load_says_which_of_a_cohorts_edits_it_undoes(workspace, address, toy):
+    toy.load(workspace, "network", "expression")
+    cypher(address, "MATCH ()-[r:COEXPRESSED]->() WITH r LIMIT 2 DELETE r")
+    assert "of TOY (2 edges deleted)" in str(workspace.load_network(toy.network, name="second"))
+
+
+def test_a_ranking_whose_run_was_deleted_is_stored_afresh(workspace, address, toy, tmp_path):
+    toy.load(workspace, "network", "seeds")
+    workspace.rank("TOY", "rwr")
+    cypher(address, "MATCH (r:Run) DETACH DELETE r")
+    workspace.load_seeds(["GENE7"], "TOY", name="seeds.txt")
+    genes = workspace.rank("TOY", "rwr")["gene"].tolist()
+    assert workspace.export("TOY", tmp_path / "g.graphml").nodes["name"].tolist() == genes

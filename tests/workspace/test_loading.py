@@ -122,6 +122,13 @@ def test_a_run_goes_stale_when_it_would_take_a_new_input(workspace, toy, tmp_pat
     assert effect == "Now stale, until ranked again: toy_oncowalk_score."
 
 
+def test_a_run_that_would_have_to_choose_a_network_still_goes_stale(workspace, toy):
+    toy.load(workspace, "network", "mutations")
+    workspace.rank("TOY")
+    assert not workspace.load_network(toy.network, name="second").effects
+    assert "toy_oncowalk_score" in workspace.load_seeds(toy.seeds, "TOY").effects[0]
+
+
 def test_a_second_batch_with_the_same_file_name_does_not_replace_the_first(
     workspace, toy, tmp_path
 ):

@@ -105,6 +105,7 @@ def test_a_write_under_one_of_oncowalks_names_is_told_its_fate(workspace, toy):
         ("MATCH (s:Sample) SET s.subtype = 'x'", r"Sample.subtype .* and 33 more"),
         ("MATCH (r:Run) SET r.note = 'x'", "replaces its own Run nodes whole"),
         ("MATCH ()-[r:SEED_OF]->() SET r.note = 'x'", "replaces its own SEED_OF edges whole"),
+        (f"{gene}-[r]-(:Gene) SET r.note = 'x'", "its own (INTERACTS|COEXPRESSED) edges whole"),
         (f"{gene}-[r:ALTERED_IN]->() DELETE r", "Edited in Cypher: mutations calls.maf of TOY"),
     ]:
         values = {"values": {"toy_rwr_rank": 0}} if "$" in write else {}

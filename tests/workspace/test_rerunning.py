@@ -155,3 +155,37 @@ def test_every_file_is_read_before_anything_is_written(workspace, address, toy, 
         with pytest.raises(InputError, match="has no column 'grade'"):
             own.run(study(text))
     assert tasks == ["Reading subtypes.tsv"]
+
+
+def test_what_a_study_gave_up_has_no_say_though_another_cohort_keeps_it(
+    workspace, address, toy, study, tmp_path
+):
+    Toy(tmp_path / "other", seed=1).network.rename(toy.folder / "net2.tsv")
+    cohort = '[cohorts.TOY]\nmutations = "calls.maf"\nexpression = "expression.tsv"'
+    expected = workspace.run(study(f'network = "net2.tsv"\n{cohort}'))
+    wipe(address)
+    workspace.run(study(f'network = "net.tsv"\ngene_features = "lengths.tsv"\n{cohort}'))
+    toy.load(workspace, "mutations", cohort="ELSE")
+    assert workspace.run(study(f'network = "net2.tsv"\n{cohort}')).equals(expected)
+    assert {"net.tsv", "lengths.tsv"} <= set(workspace.status()["name"])
+
+
+@pytest.mark.parametrize("by_hand_first", [True, False])
+def test_what_was_loaded_by_hand_stays_when_a_study_drops_it(workspace, toy, study, by_hand_first):
+    text = 'rank = []\n[cohorts.TOY]\nmutations = "calls.maf"\n'
+    steps = [
+        lambda: workspace.run(study(text + 'seeds = "seeds.txt"')),
+        toy.loads(workspace)["seeds"],
+    ]
+    for step in reversed(steps) if by_hand_first else steps:
+        step()
+    workspace.run(study(text))
+    assert workspace.status()["kind"].tolist() == ["mutations", "seeds"]
+
+
+def test_a_copy_takes_no_strangers_place(workspace, toy, tmp_path):
+    toy.load(workspace, "mutations")
+    (tmp_path / "calls.maf").write_text(toy.mutations.read_text().replace("-ZZ-", "-YY-"))
+    workspace.load_mutations(tmp_path / "calls.maf", "TOY", name="second", pass_only=None)
+    with pytest.raises(InputError, match="has other patients"):
+        workspace.load_mutations(tmp_path / "calls.maf", "TOY")

@@ -6,16 +6,37 @@ one has been released. A new field of a packed value, a source or a run needs on
 
 from collections.abc import Callable, Mapping, Sequence
 
+import numpy as np
+
+from oncowalk.model import GeneFeatures, InputKind, names
+from oncowalk.model.graph import GENE, Nodes
 from oncowalk.queries.store.lock import Writer
+from oncowalk.queries.store.nodes import rows_of, update_nodes
+from oncowalk.queries.store.sources import list_sources, read_value
 
 FORMAT = 2
 
 Step = Callable[[Writer], object]
 
+
+def _clear_disputed_lengths(writer: Writer) -> None:
+    """Where tables disagree, format 1 gave a gene the first one's length; format 2 gives none."""
+    sources = [it for it in list_sources(writer.connection) if it.kind == InputKind.FEATURES]
+    tables = [
+        read_value(writer.connection, it, GeneFeatures) for it in sources if it.state == "active"
+    ]
+    if len(tables) > 1:
+        name, joined = "coding_length", GeneFeatures.joined(tables)
+        disputed = names(set(joined.genes) - set(GeneFeatures.agreed(tables, name)[0]))
+        before = rows_of(Nodes(disputed, {name: np.floor(joined.column(name, disputed))}))
+        update_nodes(writer, GENE, before, {})
+
+
 MIGRATIONS: Mapping[int, Sequence[Step]] = {
     2: (
         lambda writer: writer.run("migrations.start_checking_edits"),
         lambda writer: writer.run("migrations.clear_removed_samples"),
+        _clear_disputed_lengths,
     ),
 }
 """The steps into each format from the one before.

@@ -81,7 +81,6 @@ def write_run(
     ranking: Ranking,
     table: pd.DataFrame,
     *,
-    replacing: bool,
     patient_genes: pd.DataFrame | None,
 ) -> None:
     """Replace the earlier scores under these property names, whole, in one transaction."""
@@ -94,8 +93,7 @@ def write_run(
         rows = _rows({name: columns[name] for name in table.columns[3:]})
         working = dict(zip(genes, rows, strict=True))
     with writer.transaction() as transaction:
-        if replacing:
-            working = _overwrite(transaction, run, genes, working)
+        working = _overwrite(transaction, run, genes, working)
         transaction.run("runs.record", score=score, run=properties)
         write_parts(transaction, run.table_key, pack(columns))
         scores = {"scores": columns["score"].tolist(), "ranks": columns["rank"].tolist()}

@@ -84,7 +84,7 @@ def settled_lines(settled: Settled) -> Iterator[str]:
     for kept in settled.hand_set:
         by_name.setdefault(f"{kept.label}.{kept.name}", []).append(kept.key)
     for name, keys in by_name.items():
-        yield f"Kept the {name} set by hand on {_first(keys)}; REMOVE it to take the file's."
+        yield f"Kept the {name} set by hand on {_first(keys)}, though the file has another."
     if moves := [f"{merge.old} to {merge.new}" for merge in settled.merges]:
         yield f"Moved scores, notes and edges to new symbols: {_first(moves)}."
     for merge in settled.merges:

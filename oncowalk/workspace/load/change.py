@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from oncowalk.model import InputKind, Network
+from oncowalk.model import InputKind, Names, Network, names
 from oncowalk.queries.store.lock import Writer
 from oncowalk.queries.store.runs import Run
 from oncowalk.queries.store.sources import Source, read_as_typed, switch
@@ -34,6 +34,9 @@ from oncowalk.workspace.planning.staleness import outdated_by_change
 
 if TYPE_CHECKING:
     from oncowalk.loader.identity import Resolver
+
+REACH_EVERY_COHORT = (InputKind.CATALOG, InputKind.NETWORK)
+"""Changing one of these may write any cohort's edges anew, so all edits must be known first."""
 
 
 class Change:
@@ -84,17 +87,23 @@ class Change:
         """A load whose content is there already."""
         load, same = step.load, step.same
         if same is not step.namesake:
-            self._remove([step.namesake] if step.namesake else [])
+            if old := step.namesake:
+                twin = same if isinstance(same, Source) else old
+                require_replaceable(
+                    old, load, self.study, (self._patients(old), self._patients(twin))
+                )
+                self._remove([old])
             if isinstance(same, Source) and not self.study and was_renamed(same, load):
                 self.updates.append({"id": same.id, "name": load.name} | load.place)
                 self.effects.append(f"{same.full_title} is now named {load.name}, as its file is.")
-            else:
-                other = same.name if same else ""
-                self.effects.append(f"{load.name} is a copy of {other}, so it is not loaded twice.")
-        elif isinstance(same, Source) and self.study is not None:
-            # A study owns its loads after it is moved, but no shared one that was loaded by hand.
-            owner = self.study if same.cohort or same.study else None
-            update = load.place | {"study": owner}
+            elif same is not None:
+                self.effects.append(
+                    f"{load.name} is a copy of {same.name}, so it is not loaded twice; "
+                    f"its calls go if {same.name} is replaced."
+                )
+        elif isinstance(same, Source) and same.study:
+            # A study's load follows the study when that moves, and is the user's once they load it.
+            update = load.place | {"study": self.study}
             if any(getattr(same, name) != value for name, value in update.items()):
                 self.updates.append({"id": same.id} | update)
         return LoadResult(same, "unchanged") if isinstance(same, Source) else None
@@ -125,12 +134,15 @@ class Change:
             source = replace(source, naming=naming_line(naming))
         outcome: Outcome = "loaded"
         if old is not None:
-            patients = self.pending.manifest(old).samples.patient
-            require_replaceable(old, patients, load, typed, self.study)
+            patients = typed.samples.patient if hasattr(typed, "samples") else names([])
+            require_replaceable(old, load, self.study, (self._patients(old), patients))
             self.pending.retire([old])
             same = (old.fingerprint, old.name) == (load.fingerprint, load.name)
             outcome = "restored" if same else "replaced"
         return LoadResult(self.pending.add(source, value, naming, typed), outcome, loaded.account)
+
+    def _patients(self, source: Source) -> Names:
+        return self.pending.manifest(source).samples.patient
 
     @cached_property
     def _resolver(self) -> "Resolver":

@@ -7,7 +7,7 @@ from oncowalk.queries.store.sources import Source
 from oncowalk.workspace import edits
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.load.accounts import ChangeResult
-from oncowalk.workspace.load.change import Change
+from oncowalk.workspace.load.change import REACH_EVERY_COHORT, Change
 from oncowalk.workspace.load.loads import Load
 from oncowalk.workspace.load.reading import read_ahead
 from oncowalk.workspace.load.steps import Step, named, steps_for
@@ -20,7 +20,8 @@ def load_files(
     dropped: Callable[[Contents, list[Load]], list[Source]] = lambda contents, loads: [],
 ) -> ChangeResult:
     """The loads take effect together, with the removal of the sources that ``dropped`` names."""
-    cohorts = [load.cohort for load in loads if load.cohort]
+    reach_all = any(load.kind in REACH_EVERY_COHORT for load in loads)
+    cohorts = None if study or reach_all else [load.cohort for load in loads if load.cohort]
 
     def decide(contents: Contents) -> tuple[list[Step], list[Source]]:
         checked = named(loads, contents)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, ClassVar
 
-from pydantic import create_model
+from pydantic import create_model, model_validator
 
 from oncowalk import __version__
 from oncowalk.loader.table.origin import Data, Origin, origin_of
@@ -27,6 +27,11 @@ class LoadRequest(Request):
     spec: ClassVar[InputSpec]
     files: ClassVar[tuple[str, ...]]
     """The fields that take a file or a table, the main one first."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _none_is_left_out(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in given.items() if value is not None}
 
 
 @cache

@@ -2,16 +2,19 @@
 
 from oncowalk.errors import InputError
 from oncowalk.loader.table.origin import origin_of
-from oncowalk.model import Alterations, InputKind, Names
+from oncowalk.model import InputKind, Names
 from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.load.loads import Load
 from oncowalk.workspace.naming import path_from_text
 
 
 def require_replaceable(
-    old: Source, old_patients: Names, load: Load, value: object, study: str | None
+    old: Source, load: Load, study: str | None, patients: tuple[Names, Names]
 ) -> None:
-    """A file from another folder may share a name by chance, as all of cBioPortal's do."""
+    """A file from another folder may share a name by chance, as all of cBioPortal's do.
+
+    ``patients`` are those of the old source and of the load.
+    """
     same_file = old.path is not None and old.path == load.place["path"]
     if same_file or old.sha256 == load.content[0] or (study and old.study == study):
         return
@@ -28,7 +31,7 @@ def require_replaceable(
             f"This table would replace {old.full_title}, since neither was given a name.\n"
             f"To add it, give it a name=; to replace that load, say name={old.name!r}."
         )
-    if isinstance(value, Alterations) and set(old_patients).isdisjoint(value.samples.patient):
+    if load.spec.adds_up and set(patients[0]).isdisjoint(patients[1]):
         raise InputError(
             f"{load.file} would replace {old.path}, which has other patients.\n"
             "To add it, give it another --name; to replace that load, remove it first."

@@ -21,7 +21,7 @@ from oncowalk.model import (
 )
 from oncowalk.queries.store.sources import Source
 from oncowalk.system import thread_pool
-from oncowalk.workspace.contents import Contents
+from oncowalk.workspace.contents import Contents, Part
 from oncowalk.workspace.naming import listing
 from oncowalk.workspace.planning.cache import StoredMemo
 from oncowalk.workspace.planning.features import disagreement
@@ -118,18 +118,26 @@ class Extractor:
     def _coexpression(self, plan: Plan) -> Coexpression | None:
         networks = plan.sources.get(InputKind.NETWORK)
         for pairs in plan.sources.get(InputKind.COEXPRESSION, []):
-            if not (plan.subtype and pairs.derived_from):
+            if not ((plan.subtype and pairs.derived_from) or self._overreaches(pairs, networks)):
                 return self._once(pairs.cohort, pairs, partial(self.contents.coexpression, pairs))
             with suppress(MissingDataError):  # too few of the subtype's tumours
                 return self._recomputed(networks, pairs, plan.subtype) if networks else None
         return None
 
-    def _dataset(self, pairs: Source, subtype: Subtype) -> Expression:
+    def _overreaches(self, pairs: Source, networks: Sequence[Source] | None) -> bool:
+        """Whether computed pairs cover other networks too, which would sway their q-values."""
+        others = [
+            it for it in self.contents.of(InputKind.NETWORK) if networks and it not in networks
+        ]
+        edited = self.contents.revisions([pairs], [Part.of(pairs.kind, pairs.cohort)])
+        return not edited and any(network.id in pairs.derived_from for network in others)
+
+    def _dataset(self, pairs: Source, subtype: Subtype | None) -> Expression:
         datasets = self.contents.of(InputKind.EXPRESSION, pairs.cohort)
         return self.value(next(s for s in datasets if s.id in pairs.derived_from), subtype)
 
     def _recomputed(
-        self, networks: Sequence[Source], pairs: Source, subtype: Subtype
+        self, networks: Sequence[Source], pairs: Source, subtype: Subtype | None
     ) -> Coexpression:
         from oncowalk.ranking.numerics.coexpression import differential_coexpression
 

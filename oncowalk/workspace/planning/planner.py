@@ -16,14 +16,10 @@ from oncowalk.workspace.naming import fingerprint, folded, listing, pick, slug
 from oncowalk.workspace.planning.computations import Computation
 from oncowalk.workspace.requests import Selection
 
-_ABOUT_GENES = (
-    InputKind.NETWORK,
-    InputKind.ALTERATIONS,
-    InputKind.EXPRESSION,
-    InputKind.GO,
-    InputKind.FEATURES,
-    InputKind.SEEDS,
-)
+
+def _is_about_genes(kind: str) -> bool:
+    """Coexpression is judged by the subgraph that it leaves."""
+    return hasattr(INPUTS[kind].value, "renamed") and kind != InputKind.COEXPRESSION
 
 
 def in_order(kinds: Collection[str]) -> list[str]:
@@ -88,6 +84,8 @@ class Planner:
         self.contents = contents
         self.cohort = contents.cohort(cohort)
         self.selection = selection
+        if unknown := set(selection.without) - INPUTS.keys():
+            raise InputError(f"--without takes {listing(INPUTS)}, not {min(unknown)!r}.")
         self._gene_sets: dict[tuple[Source, ...], set[str]] = {}
         self.subtype = None if selection.subtype is None else self._subtype(selection.subtype)
         self._named = {
@@ -106,6 +104,7 @@ class Planner:
         """``needs`` and ``uses`` are the caller's own, beside the computation's."""
         present = {kind for kind in INPUTS if self._loaded(kind)}
         seeded_by_hand = Part.of(InputKind.SEEDS, self.cohort) in self.contents.additions
+        seeded_by_hand &= InputKind.SEEDS not in self.selection.without
         present |= {InputKind.SEEDS} if seeded_by_hand else set()
         if isinstance(computation, Method):
             try:
@@ -150,7 +149,7 @@ class Planner:
         if anchor not in sources:
             return []
         titles, strangers = listing(source.title for source in sources[anchor]), []
-        for kind in _ABOUT_GENES:
+        for kind in [kind for kind in sources if _is_about_genes(kind)]:
             beside = sources.get(InputKind.NETWORK, []) if kind == InputKind.SEEDS else []
             known, given = self._genes(sources[anchor] + beside), sources.get(kind, [])
             # Seed sets are judged together: a handful of genes may miss the network by chance.
@@ -186,7 +185,7 @@ class Planner:
         return sheets if sheets and (self.subtype or any(changed)) else []
 
     def _loaded(self, kind: str) -> list[Source]:
-        return self.contents.of(kind, self.cohort)
+        return [] if kind in self.selection.without else self.contents.of(kind, self.cohort)
 
     def _picked_dataset(self) -> str | None:
         if self.selection.expression is None:

@@ -14,6 +14,8 @@ from oncowalk.workspace.planning.computations import computation_named
 from oncowalk.workspace.planning.planner import Planner
 from oncowalk.workspace.requests import Selection
 
+_CHOSEN_AMONG = {InputKind.NETWORK, InputKind.GO, InputKind.EXPRESSION, InputKind.COEXPRESSION}
+
 
 class Outdated(NamedTuple):
     runs: list[Run]
@@ -45,7 +47,7 @@ def outdated_by_change(
         before,
         lambda made: (
             not lost.isdisjoint(made.source_ids)
-            or (not reached.isdisjoint({None, made.cohort}) and _takes_more(made, after))
+            or (not reached.isdisjoint({None, made.cohort}) and _takes_more(made, after, added))
         ),
     )
 
@@ -86,11 +88,13 @@ def _where(contents: Contents, is_outdated: Callable[[_Recipe], bool]) -> Outdat
     )
 
 
-def _takes_more(made: _Recipe, contents: Contents) -> bool:
+def _takes_more(made: _Recipe, contents: Contents, added: Collection[Source]) -> bool:
+    computation = computation_named(made.computation)
     try:
-        computation = computation_named(made.computation)
         planner = Planner(contents, made.cohort, Selection.of(**json.loads(made.selection)))
         plan = planner.plan(computation, computation.options.parse(json.loads(made.options)))
-    except (InputError, MissingDataError):  # A second network, say: the run's own is still there.
-        return False
+    except (InputError, MissingDataError):
+        # It would have to be told which network, say. Its own is still there, but the rest counts.
+        taken = {*computation.needs, *computation.uses, InputKind.ALTERATIONS} - _CHOSEN_AMONG
+        return any(it.kind in taken and it.cohort in (None, made.cohort) for it in added)
     return any(source.id not in made.source_ids for source in plan.used)

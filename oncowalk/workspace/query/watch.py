@@ -4,18 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from oncowalk.model.graph import GENE, TERM, TUMOR, NodeType
+from oncowalk.model.graph import GENE, TUMOR, NodeType
 from oncowalk.queries.statements import filled
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.runs import list_runs
 from oncowalk.workspace import edits
 from oncowalk.workspace.inputs import INPUTS
 
-_LOADED = {
-    GENE: ("name", "hgnc_id", "entrez_id", "ensembl_id", "location", "coding_length"),
-    TERM: ("name", "namespace"),
-    TUMOR: ("patient", "sequenced", "subtype"),
-}
+_ON_SAMPLES = ("patient", "sequenced", "subtype")
 _REPLACED_WHOLE = ("Run", "Source", "Cluster")
 
 
@@ -27,7 +23,10 @@ class Watch:
         self._words = set(re.findall(r"\w+", f"{cypher} {parameters}"))
         runs = list_runs(database.connection)
         self._scores = {name for run in runs for name in (run.score_property, run.rank_property)}
-        self._types = {type.name for spec in INPUTS.values() for type in spec.edges} & self._words
+        self._types = {type.name for spec in INPUTS.values() for type in spec.edges}
+        untyped = re.findall(r"-\[\s*(\w+)\s*[\]{]", cypher)
+        if not any(re.search(rf"(?is)\bSET\b.*\b{edge}\s*[.+=]", cypher) for edge in untyped):
+            self._types &= self._words
         self._values, self._sizes = self._read_values(), self._read_sizes()
 
     def warnings(self, changes: Mapping[str, int]) -> list[str]:
@@ -40,7 +39,9 @@ class Watch:
         return found
 
     def _read_values(self) -> dict[tuple[NodeType, str], dict[str, Any]]:
-        watched = [(type, name) for type, names in _LOADED.items() for name in names]
+        loaded = [spec.nodes for spec in INPUTS.values() if spec.nodes]
+        watched = [(nodes.type, name) for nodes in loaded for name in nodes.names]
+        watched += [(TUMOR, name) for name in _ON_SAMPLES]
         watched += [(GENE, name) for name in sorted(self._scores)]
         values = {}
         for type, name in watched:
@@ -71,7 +72,7 @@ class Watch:
             fate = (
                 "the next ranking will overwrite it"
                 if name in self._scores
-                else "loads will keep it, but rankings and --subtype go by the loaded files"
+                else "loads keep it and queries see it, but rankings go by the loaded files"
             )
             yield f"{type.label}.{name} is a name of oncowalk's. You set it on {where}; {fate}."
 

@@ -178,7 +178,6 @@ def _store(study: str | None, writer: Writer, contents: Contents, result: RankRe
     removed = [run for run in contents.runs if run in result.removed]
     if len(kept) == len(result.rankings) and not removed:
         return
-    stored = {run.score_property for run in contents.runs}
     with contents.database.changing(writer):
         for ranked in result.rankings:
             if (ranking := ranked.ranking) is not None:
@@ -188,7 +187,6 @@ def _store(study: str | None, writer: Writer, contents: Contents, result: RankRe
                     ranked.run,
                     ranking,
                     ranked.table,
-                    replacing=ranked.run.score_property in stored,
                     patient_genes=ranking.patients and top_genes_of_patients(ranking.patients),
                 )
         for run in removed:

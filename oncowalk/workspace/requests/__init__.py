@@ -53,6 +53,7 @@ class Selection(Request):
         [], "The tables of gene features; where they disagree, the first named wins.", "N"
     )
     go: Name | None = field(None, "The ontology, where several could serve.", "N")
+    without: Names = field([], "Kinds of input to leave out, such as network or go.", "KIND")
 
     @property
     def by_kind(self) -> dict[str, list[str]]:

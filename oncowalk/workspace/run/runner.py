@@ -12,8 +12,10 @@ import pandas as pd
 from oncowalk.errors import InputError
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.sources import Source
+from oncowalk.workspace import edits
 from oncowalk.workspace.analyze import AnalysisResult, analyze
 from oncowalk.workspace.contents import Contents
+from oncowalk.workspace.inputs import INPUTS
 from oncowalk.workspace.load.accounts import ChangeResult
 from oncowalk.workspace.load.loading import load_files
 from oncowalk.workspace.load.loads import Load
@@ -44,8 +46,21 @@ def run_study(
     loads = load_files(database, study.loads, identity, partial(_dropped, identity))
     if on_loaded is not None:
         on_loaded(loads)
-    rankings = rank(database, study.ranks, study=identity)
-    return StudyResult(loads, rankings, analyze(database, study.analyses, identity))
+    spared = edits.read(database, [], partial(_given_up, identity, study.loads))
+    ranks = [it.model_copy(update={"without": it.without + spared}) for it in study.ranks]
+    analyses = [it.model_copy(update={"without": it.without + spared}) for it in study.analyses]
+    rankings = rank(database, ranks, study=identity)
+    return StudyResult(loads, rankings, analyze(database, analyses, identity))
+
+
+def _given_up(identity: str, loads: list[Load], contents: Contents) -> list[str]:
+    """The kinds that the study no longer lists, and that stay only for other cohorts' sake."""
+    return [
+        str(kind)
+        for kind in INPUTS
+        if all(load.kind != kind for load in loads)
+        and {source.study for source in contents.of(kind)} == {identity}
+    ]
 
 
 def _dropped(identity: str, contents: Contents, loads: list[Load]) -> list[Source]:
