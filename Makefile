@@ -27,10 +27,11 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-## Renew the pinned jars and docker-compose.yml after changing NEO4J_VERSION; needs Maven.
+## Renew the pinned jars, docker-compose.yml and the launcher after changing NEO4J_VERSION; needs Maven.
 jars: $(VENV)/installed
 	$(BIN)/python scripts/pin_jars.py
 	$(BIN)/python scripts/write_compose.py
+	$(BIN)/python scripts/compile_launcher.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
