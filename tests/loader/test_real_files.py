@@ -185,6 +185,10 @@ def test_sites_that_a_region_does_not_show_are_left_out(data):
     assert account.dropped["without a variant read"] == 24_058
 
 
+def test_hotspots_with_a_fraction_of_zero_are_kept(data):
+    assert read_alterations(data / "noisy/TGCT.maf.gz").account.dropped == {}
+
+
 def test_xena_variants(data):
     path = data / "formats/xena_mutect2_snv.head.tsv.gz"
     rows, value = records(path), read_alterations(path).value

@@ -28,7 +28,6 @@ def account(tmp_path, columns, **options):
         ({"gnomAD_AF": [0.0005, ""], "FILTER": "common_variant"}, COMMON),
         ({"t_alt_count": [5, 0], "t_ref_count": [20, 30], "sample": ["S1", "S2"]}, UNREAD),
         ({"t_alt_count": [5, 0], "t_ref_count": [20, 0]}, UNREAD),
-        ({"t_vaf": [0.2, 0], "t_depth": "50"}, UNREAD),
     ],
 )
 def test_the_second_row_is_left_out(tmp_path, columns, reason):
@@ -47,6 +46,7 @@ def test_the_second_row_is_left_out(tmp_path, columns, reason):
         {"t_alt_count": [5, 0], "t_ref_count": [20, 0], "t_vaf": [0.2, 0.3]},
         {"t_alt_count": [5, 1], "t_vaf": [0.2, 0]},
         {"i_TumorVAF_WU": [45.2, 0]},
+        {"t_vaf": [0.2, 0], "t_depth": "50"},
     ],
 )
 def test_placeholders_leave_nothing_out(tmp_path, columns):

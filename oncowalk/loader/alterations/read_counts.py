@@ -22,8 +22,8 @@ def whole_numbers(values: Floats | Values) -> Index:
 def fractions_and_depths(table: VariantTable, position: Index) -> tuple[Values, Index]:
     """NaN and 0 where unknown. A fraction of 0 means that no read shows the variant.
 
-    Many files write 0 for a value that they lack. So a zero with no depth behind it stands only
-    in a sample that has reads elsewhere, and only if it is a count or the file is genotyped.
+    Many files write 0 for a value that they lack. So a zero stands only if it is a count or the
+    file is genotyped, and only with a depth behind it or in a sample that has reads elsewhere.
     """
     alt, stated = _counts(table.numbers["alt_reads"]), _counts(table.numbers["depth"])
     total = np.where(stated > 0, stated, alt + _counts(table.numbers["ref_reads"]))
@@ -31,12 +31,12 @@ def fractions_and_depths(table: VariantTable, position: Index) -> tuple[Values, 
     np.divide(alt, total, out=vaf, where=(alt > 0) & (alt <= total))
     vaf[(alt == 0) & ~(vaf > 0)] = 0
     vaf[(alt > 0) & (vaf == 0)] = np.nan
-    if (doubtful := (vaf == 0) & (depth == 0)).any():
-        seen, sample = (vaf > 0) | (alt > 0), table.text["sample"]
-        believed = np.isin(sample.code, sample.code[seen])
-        if not _genotyped(table, position, seen, vaf == 0):
+    if (zero := vaf == 0).any():
+        seen, sample = (vaf > 0) | (alt > 0), table.text["sample"].code
+        believed = (depth > 0) | np.isin(sample, sample[seen])
+        if not _genotyped(table, position, seen, zero):
             believed &= alt == 0
-        vaf[doubtful & ~believed] = np.nan
+        vaf[zero & ~believed] = np.nan
     return vaf, depth
 
 
