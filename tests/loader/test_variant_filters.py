@@ -46,6 +46,7 @@ def test_the_second_row_is_left_out(tmp_path, columns, reason):
         {"t_alt_count": [5, 0], "t_ref_count": [20, 0], "t_vaf": [0.2, 0.3]},
         {"t_alt_count": [5, 1], "t_vaf": [0.2, 0]},
         {"i_TumorVAF_WU": [45.2, 0]},
+        {"VAF": [0] + [0.3] * 30, "gene": "KRAS", "sample": ["A"] * 2 + ["B"] * 29},
         {"t_vaf": [0.2, 0], "t_depth": "50"},
     ],
 )

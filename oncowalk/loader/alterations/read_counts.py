@@ -11,7 +11,7 @@ Values = NDArray[np.float32]
 
 _PERCENT_SHARE = 0.2
 """A column is in percent if this share of its values is above 1."""
-_GENOTYPED_SHARE = 0.9
+_MANY_ZEROS, _GENOTYPED_SHARE = 0.05, 0.9
 
 
 def whole_numbers(values: Floats | Values) -> Index:
@@ -41,7 +41,9 @@ def fractions_and_depths(table: VariantTable, position: Index) -> tuple[Values, 
 
 
 def _genotyped(table: VariantTable, position: Index, seen: Flags, unseen: Flags) -> bool:
-    """Whether zeros stand at sites that other samples show, as in a multi-region study."""
+    """Whether zeros are many, and at sites that other rows show, as in a multi-region study."""
+    if unseen.mean() < _MANY_ZEROS:
+        return False
     within_gene = np.where(position > 0, position, table.text["change"].code)
     site = table.text["gene"].code.astype(np.int64) << 32 | within_gene
     return bool(pd.Index(site[unseen]).isin(site[seen]).mean() >= _GENOTYPED_SHARE)
