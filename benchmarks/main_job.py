@@ -52,7 +52,9 @@ def whole_rank(bench, cohort):
     workspace.load_coexpression(DATA / "driver_irw" / f"{cohort}.network.tsv.gz", cohort)
     workspace.load_mutations(DATA / "driver_irw" / f"{cohort}.mutations.tsv.gz", cohort)
     workspace.load_seeds(DATA / "seeds" / f"{cohort}.txt", cohort)
-    cost = bench.command("rank", cohort, "--method", "driver-irw", "--top", 10, repeats=7)
+    command = ("rank", cohort, "--method", "driver-irw", "--top", 10)
+    cost = bench.command(*command, repeats=7, afresh=True)
+    again = bench.command(*command, repeats=3)
     subgraph = paper_network(DATA, cohort)
     edges = list(zip(subgraph.source.tolist(), subgraph.target.tolist(), strict=True))
     peer = best_time(igraph.Graph(edges, directed=True).betweenness)
@@ -60,7 +62,8 @@ def whole_rank(bench, cohort):
         "cohort": cohort,
         "`rank` process (s)": cost.seconds,
         "peak (MB)": cost.megabytes,
-        "`Workspace.rank` (s)": best_time(lambda: workspace.rank(cohort, "driver-irw")),
+        "again (s)": again.seconds,
+        "`Workspace.rank`, again (s)": best_time(lambda: workspace.rank(cohort, "driver-irw")),
         "igraph's betweenness alone (s)": peer,
         "process ÷ igraph": cost.seconds / peer,
     }

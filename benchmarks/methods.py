@@ -51,7 +51,9 @@ def main():
         load(bench.workspace)
         for label, command, repeats, peer in commands:
             top = ["--top", 10] if command.startswith("rank") else []
-            cost = costs[label] = bench.command(*command.split(), *top, repeats=repeats)
+            afresh = label.startswith("driver-irw")
+            cost = bench.command(*command.split(), *top, repeats=repeats, afresh=afresh)
+            costs[label] = cost
             ratio = f"{cost.seconds / costs[peer].seconds:.1f} × {peer}" if peer else ""
             rows.append({"command": label, "s": cost.seconds, "MB": cost.megabytes, "cost": ratio})
     print_table(rows)

@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oncowalk import Workspace
+from oncowalk.queries.store.sources import list_sources, switch
+from oncowalk.workspace.schema import BETWEENNESS
 
 # Linux counts a parent's memory into its child's peak, so a small process stands between.
 _MEASURE = """
@@ -65,9 +67,20 @@ class Scratch:
         api_seconds = sum(map(float, re.findall(r"API seconds: (.*)", done.stderr)))
         return Cost(float(seconds), api_seconds, megabytes)
 
-    def command(self, *arguments: object, repeats: int = 1) -> Cost:
-        """The quickest of ``repeats`` runs of the CLI."""
-        return min(self._once(*arguments) for _ in range(repeats))
+    def command(self, *arguments: object, repeats: int = 1, afresh: bool = False) -> Cost:
+        """The CLI's quickest of ``repeats`` runs; ``afresh``, with no stored betweenness."""
+        costs = []
+        for _ in range(repeats):
+            if afresh:
+                self.forget_betweenness()
+            costs.append(self._once(*arguments))
+        return min(costs)
+
+    def forget_betweenness(self) -> None:
+        database = self.workspace._database()
+        with database.writing() as writer, database.changing(writer):
+            sources = list_sources(writer.connection)
+            switch(writer, [], [source for source in sources if source.kind == BETWEENNESS.name])
 
 
 @contextmanager
