@@ -99,18 +99,25 @@ def _narrower(called: csr_array, source: Rows, limits: Thresholds) -> Flags | No
             return np.equal(source, each)
     for start in _starts(called, total, limits):
         narrow = _two_groups(called, total, start, limits)
-        for side in (narrow, ~narrow):
+        for side in (narrow & _familiar(called, narrow @ called, limits), narrow, ~narrow):
             if _confined(called, total, side, limits, chosen=True):
                 return side
     return None
+
+
+def _familiar(called: csr_array, counts: Floats, limits: Thresholds) -> Flags:
+    """Which of the patients counted have few genes that none of the others has."""
+    alone = called @ (counts == 1)
+    return np.less(alone, np.maximum(np.diff(called.indptr) / 2, limits.panel_min_genes))
 
 
 def _starts(called: csr_array, total: Floats, limits: Thresholds) -> Iterator[Flags]:
     """First guesses: few genes of their own, few calls, the commonest genes, or one common gene."""
     burden = np.diff(called.indptr)
     quiet = burden <= np.median(burden)
-    yield 2 * (called @ (total == 1)) < np.maximum(burden, limits.panel_min_genes)
+    yield _familiar(called, total, limits)
     yield quiet
+    yield burden <= np.quantile(burden, 1 / 8)
     by_commonness = np.argsort(-(called @ np.log(total)) / burden, kind="stable")
     for size in (2 * limits.panel_patients, len(burden) // 8):
         yield np.isin(np.arange(len(burden)), by_commonness[:size])

@@ -2,10 +2,13 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import bdtrc
 
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Flags, Floats, Index, names, positions
 from oncowalk.model.alterations import CODING, INDELS
+from oncowalk.ranking.quality.thresholds import Thresholds
 
 SUBSTITUTIONS = ("C>A", "C>G", "C>T", "T>A", "T>C", "T>G")
 """Named by the pyrimidine of the base pair, so that G>T is C>A."""
@@ -27,6 +30,19 @@ def substitutions(calls: Alterations) -> Index:
     details = calls.details
     base = positions(details.words, names(_BASES))
     return classes[base[details.ref], base[details.alt]]
+
+
+def too_silent(silent: ArrayLike, coding: ArrayLike, limits: Thresholds) -> Flags:
+    """Whether more of some coding calls are silent than somatic variants would be.
+
+    Examples
+    --------
+    >>> from oncowalk.ranking.quality import THRESHOLDS
+    >>> too_silent([2, 200], [4, 400], THRESHOLDS).tolist()
+    [False, True]
+    """
+    chance = bdtrc(np.subtract(silent, 1), np.asarray(coding), limits.somatic_silent_share)
+    return np.less(chance, limits.silent_p_value)
 
 
 def profiles(calls: Alterations) -> pd.DataFrame:

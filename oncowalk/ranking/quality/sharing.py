@@ -11,8 +11,11 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 from scipy.special import gammaln
 
+from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Flags, Floats
+from oncowalk.model.alterations import CODING
 from oncowalk.ranking.quality.incidence import incidence
+from oncowalk.ranking.quality.profiles import too_silent
 from oncowalk.ranking.quality.thresholds import Thresholds
 
 Integers = NDArray[np.integer[Any]]
@@ -83,6 +86,7 @@ class _Pairs:
     carried: csr_array
     """Patients × recurrent variants."""
     gene: Integers
+    kind: NDArray[np.int8]
     altered: Floats
     """For each recurrent variant, the patients with any variant in its gene."""
     burden: Integers
@@ -100,12 +104,15 @@ class _Pairs:
         carried = incidence(patient, site, (size, sites))
         burden = np.diff(carried.indptr)
         recurrent = np.flatnonzero(np.bincount(carried.indices) > 1)
-        gene_of = np.zeros(sites, dtype=np.int64)
+        gene_of, kind_of = np.zeros(sites, dtype=np.int64), np.zeros(sites, dtype=np.int8)
         gene_of[site] = gene
+        np.maximum.at(kind_of, site, calls.kind[known])
         altered = incidence(patient, gene, (size, len(calls.genes))).sum(axis=0)
         carried, gene_of = carried[:, recurrent], gene_of[recurrent]
         candidates = _candidates(carried, burden, limits)
-        return cls(limits, carried, gene_of, altered[gene_of], burden, *candidates)
+        return cls(
+            limits, carried, gene_of, kind_of[recurrent], altered[gene_of], burden, *candidates
+        )
 
     def take(self, which: Flags) -> Self:
         return replace(self, first=self.first[which], second=self.second[which])
@@ -145,11 +152,20 @@ class _Pairs:
         usual, usual_weight = ((self.carried @ (frequency * by))[self.first] for by in (1, weight))
         fewer, more = self.burden[self.first], self.burden[self.second]
         share = (self.shared @ weight - usual_weight) / np.sqrt((fewer - usual) * (more - usual))
-        fewest = np.maximum(limits.related_genes, limits.related_growth * np.sqrt(fewer))
+        fewest = limits.related_growth * np.sqrt(fewer)
         alike: Flags = (share >= least_share) & (
             self.genes_among(slice(None)) >= np.minimum(fewest, limits.related_ample_genes)
         )
-        return alike
+        return alike & ~self.inherited()
+
+    def inherited(self) -> Flags:
+        """Whether a pair shares what any two genomes do: many silent variants, but far from all."""
+        silent, coding = (
+            (self.shared @ which).astype(int)
+            for which in (self.kind == Kind.SILENT, CODING.mask(self.kind))
+        )
+        partly = self.count < self.limits.germline_share * self.burden[self.first]
+        return too_silent(silent, coding, self.limits) & partly
 
     def improbable(self) -> Flags:
         """Whether no two strangers would share so many variants, and such rare ones.
@@ -172,6 +188,8 @@ class _Pairs:
         log_choices = gammaln(own + 1) - gammaln(count + 1) - gammaln(own - count + 1)
         log_chance = log_choices + np.bincount(self.pair, np.log(-np.expm1(-rate)))
         improbable: Flags = log_chance < np.log(limits.related_false_pairs / (called**2 / 2))
+        several = self.genes_among(slice(None)) >= limits.related_genes
+        improbable &= several | (log_chance < np.log(limits.rare_chance))
         return improbable & (self.genes_among(within > outside) >= limits.trunk_variants)
 
     def mixed(self) -> Flags:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from scipy.special import bdtrc
 
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations
 from oncowalk.model.alterations import CODING
 from oncowalk.ranking.quality.findings import Finding, counted, listed
-from oncowalk.ranking.quality.profiles import SUBSTITUTIONS, substitutions
+from oncowalk.ranking.quality.profiles import SUBSTITUTIONS, substitutions, too_silent
 from oncowalk.ranking.quality.thresholds import Thresholds
 
 
@@ -67,15 +66,15 @@ def _burden(tumors: pd.DataFrame) -> Iterator[str]:
 
 def _silent(tumors: pd.DataFrame, calls: Alterations, limits: Thresholds) -> Iterator[str]:
     silent, coding = (
-        pd.Series(np.bincount(calls.sample[which], minlength=len(tumors)), calls.samples.id)
+        np.bincount(calls.sample[which], minlength=len(tumors))
         for which in (calls.kind == Kind.SILENT, CODING.mask(calls.kind))
     )
     if not silent.any():
         yield "No call is silent, so background rates rest on the other calls alone."
         return
     yield f"{silent.sum() / coding.sum():.0%} of the coding calls are silent."
-    chance = bdtrc(silent - 1, coding, limits.somatic_silent_share)
-    if len(rich := tumors[tumors["sample"].map(chance) < limits.silent_p_value]):
+    ids = calls.samples.id[too_silent(silent, coding, limits)]
+    if len(rich := tumors[tumors["sample"].isin(ids)]):
         yield f"More silent calls than somatic variants give, as germline ones do: {_named(rich)}."
 
 

@@ -8,7 +8,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Thresholds(BaseModel):
-    """The constants that find related samples, panels and hypermutators.
+    """The constants that find related samples, panels and hypermutators, and that withhold roles.
 
     Each run stores them as JSON, and docs/quality.md has the rules that they enter.
 
@@ -23,6 +23,8 @@ class Thresholds(BaseModel):
     # Related samples
     related_genes: PositiveInt = 3
     """Fewest genes in which related samples share a variant."""
+    rare_chance: Share = 1e-7
+    """A stranger's chance of sharing as much, below which fewer genes will do."""
     related_growth: PositiveFloat = 1.1
     """Fewest such genes as a multiple of the root of the smaller sample's variants."""
     related_ample_genes: PositiveInt = 30
@@ -31,8 +33,10 @@ class Thresholds(BaseModel):
     """Fewest shared variants that are a group's own, and that most of a sample's partners have."""
     related_share: Share = 0.12
     """Least weighted share of their variants that they have in common, beyond chance."""
-    related_min_weight: Share = 0.2
+    related_min_weight: Share = 0.25
     """Least weight in that share of a variant with many carriers."""
+    germline_share: Share = 0.8
+    """Least share of the smaller sample's variants where the shared ones look inherited."""
     mixed_share: Share = 0.05
     """That share from which two samples are partners, in the search for mixed samples."""
     mixed_link_share: Share = 0.25
@@ -80,13 +84,21 @@ class Thresholds(BaseModel):
     hypermutator_fold: PositiveFloat = 5.0
     """Least multiple of the median burden that makes a hypermutator."""
 
-    # Tumours that the findings name
+    # Odd calls
     somatic_silent_share: Share = 0.35
     """Largest share of silent calls that somatic variants give."""
     silent_p_value: Share = 0.0001
-    """Binomial chance, at that share, below which a tumour has too many."""
+    """Binomial chance, at that share, below which calls look inherited."""
     low_vaf: Share = 0.1
     """Median allele fraction below which a tumour is named."""
+
+    # Roles
+    oncogene_hotspot_share: Share = 0.2
+    """Share of its `frequency_part` that an oncogene's `hotspot_part` must exceed."""
+    ample_hotspots: PositiveFloat = 5.0
+    """`hotspot_part` that is enough at any frequency."""
+    ample_truncations: PositiveFloat = 10.0
+    """Log Bayes factor for selected truncations that outweighs any `hotspot_part`."""
 
 
 THRESHOLDS = Thresholds()
