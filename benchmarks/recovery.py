@@ -106,6 +106,7 @@ def ablation(cohorts):
     """Each part of the prior switched off, shuffled or diluted."""
     rankers = {
         "oncowalk": ranker(),
+        "count_all=true": ranker(count_all=True),
         "selection alone (prior=false)": ranker(prior=False),
         "selection and being a seed": ranker(network=False, go=False),
         "network=false": ranker(network=False),

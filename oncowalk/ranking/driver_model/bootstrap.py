@@ -23,7 +23,7 @@ def resamples(files: Sequence[Alterations], count: int, seed: int) -> Iterator[l
     while count:
         drawn = np.zeros(len(patients), dtype=bool)
         drawn[random.integers(len(patients), size=len(patients))] = True
-        if drawn[carriers].any():
+        if drawn[carriers].any() or not len(carriers):
             count -= 1
             yield [file.of_samples(drawn[owner]) for file, owner in zip(files, owners, strict=True)]
 

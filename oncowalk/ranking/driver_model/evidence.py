@@ -65,6 +65,7 @@ class Evidence:
     unseen: int = 0
     """Genes that no input names, but that count among those tested."""
     notes: list[str] = field(default_factory=list)
+    count_all: bool = False
 
     @classmethod
     def of(
@@ -73,11 +74,15 @@ class Evidence:
         genome: Genome,
         features: GeneFeatures | None,
         hyper: Hyperparameters,
+        *,
+        count_all: bool = False,
     ) -> "Evidence":
+        """With ``count_all``, calls in deeply read genes keep their full weight."""
         size, screens = len(genome.genes), screens_of(files, genome.genes)
         traits = Traits.of(genome.genes, features, screens.variants, hyper)
         unset = np.zeros(size, dtype=bool)
         evidence = cls(hyper, traits, unset, unset.copy(), np.zeros(size), np.zeros(size))
+        evidence.count_all = count_all
         for screen in screens.variants:
             evidence._add_variants(screen, genome.covered_by(screen))
         for matrix in screens.matrices:
@@ -120,7 +125,7 @@ class Evidence:
             )
 
         background = fitted(weights)
-        if deep := deep_reading(screen, background, self.hyper):
+        if not self.count_all and (deep := deep_reading(screen, background, self.hyper)):
             weights = weights * deep.weights
             sigma, background = background.sigma, fitted(weights)
             if deep.everyone:  # those genes are the tail of the rates' own scatter

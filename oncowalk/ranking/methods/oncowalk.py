@@ -118,14 +118,21 @@ def score(
     altered = altered_patients_of(genome.genes, inputs.calls) > 0
     flags = discounts(inputs.calls, genome.genes)
     inputs = replace(inputs, alterations=tuple(file.counted() for file in inputs.alterations))
+    weigh = partial(
+        Evidence.of,
+        genome=genome,
+        features=inputs.features,
+        hyper=hyper,
+        count_all=options.count_all,
+    )
     with thread_pool(1) as pool:
         building = pool.submit(_GraphPrior, inputs, options, genome, hyper)
-        evidence = Evidence.of(inputs.alterations, genome, inputs.features, hyper)
+        evidence = weigh(inputs.alterations)
         prior = building.result()
     notes = evidence_notes(inputs, evidence)
     ranks: list[list[NDArray[np.int32]]] = [[] for _ in seed_sets]
     for files in resamples(inputs.alterations, options.bootstrap, options.random_seed):
-        drawn = Evidence.of(files, genome, inputs.features, hyper)
+        drawn = weigh(files)
         for seeds, found in zip(seed_sets, ranks, strict=True):
             log_odds = prior.posterior(drawn, seeds).log_odds.round(DECIMALS)
             found.append(resampled_ranks(log_odds[altered], drawn.altered[altered]))

@@ -130,6 +130,7 @@ def _site_codes(calls: Alterations, rows: Codes) -> Codes:
     place = details.position[rows].astype(np.int64)
     if not place.all():
         change = pd.factorize(calls.changes)[0][calls.change[rows]]
+        change = pd.factorize(change << 32 | calls.residue[rows])[0]
         place = np.where(place > 0, place, change + 2**31)
     alleles = details.ref[rows].astype(np.int64) * len(details.words) + details.alt[rows]
     allele, distinct = pd.factorize(alleles * len(Kind) + calls.kind[rows])

@@ -73,7 +73,7 @@ class SiteConstants(BaseModel):
     """Share of a germline variant's calls in each bin."""
     low_vafs: Weights = (0.2, 0.2, 0.25, 0.2, 0.1, 0.04, 0.01, 0.003, 0.001, 0.001)
     """Share of the calls of a site of misread or misplaced reads in each bin."""
-    atypical_share: Probability = 0.1
+    atypical_share: Probability = 0.05
     """Share of those two sorts of site whose fractions are like any other call's."""
     depth_edges: Weights = (0.125, 0.25)
     """Edges of the bins of depth, over the cohort's median."""
@@ -105,11 +105,11 @@ class SiteConstants(BaseModel):
     """Patients from which one site can make its gene significant."""
     lone_posterior: Probability = 0.4
     """Chance of being an artefact above which such a site is flagged."""
-    rare_posterior: Probability = 0.8
+    rare_posterior: Probability = 0.7
     """The same for a site with fewer patients."""
     supported_posterior: Probability = 0.9
     """The same for any site whose gene's other calls show selection."""
-    supported_log_odds: float = 2.0
+    supported_log_odds: float = 1.0
     """The `gene_support` above which they do."""
     batch_enrichment: PositiveFloat = 1.5
     """How much likelier, for each call, shared carriers must be than burden makes them."""

@@ -32,11 +32,12 @@ def log_mean(logs: list[Floats], weights: Any) -> Floats:
 
 
 class Trait(NamedTuple):
-    """Each recurrent site's label, and each label's share of real sites and, a priori, of others."""
+    """Each recurrent site's label, and each label's share of real sites and of artefacts."""
 
     label: Codes
     real: Floats
     artifact: Floats
+    """Before any artefact is seen."""
     most: float = np.inf
     """The highest log likelihood ratio that it may give for an artefact."""
 

@@ -92,7 +92,7 @@ def find_artefacts(
     members, findings = [], site_findings(table, constants)
     for batch in batches:
         shared = np.isin(site_of_call, np.flatnonzero(recurrent)[batch])
-        if len(tumors := _members(calls, shared, constants)):
+        if len(tumors := _members(calls, shared, constants)) > 1:
             members.append(tumors)
             findings.append(batch_finding(calls, shared, tumors, int(batch.sum()), constants))
     ends = np.cumsum([len(file) for file in files])[:-1]
