@@ -140,6 +140,7 @@ def test_a_gene_says_what_it_lost_and_a_cohort_may_lose_everything():
         "B": "1 call batch",
     }
     assert set(found["q_value"]) == {1}
+    assert np.isfinite(found["score"]).all()
 
 
 CALLS = st.tuples(st.integers(0, 2), st.integers(0, 5), st.sampled_from(Kind), st.integers(0, 2))

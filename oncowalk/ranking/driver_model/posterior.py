@@ -55,7 +55,7 @@ class Posterior:
         hyperpriors = [Hyperprior(np.log(driver_share) + shift, deviation, -np.inf)]
         hyperpriors += [Hyperprior(*normals[name]) for name in scaled]
         # Where genes without a call are missing, merely having one must not pass for evidence.
-        seen = -np.log1p(evidence.unseen / assayed.sum())
+        seen = -np.log1p(evidence.unseen / max(assayed.sum(), 1))
         baseline, *fitted = fit_weights(
             design, hyperpriors, length_part[assayed], log_bf[assayed] + seen
         )
