@@ -70,7 +70,7 @@ def test_the_model_reads_every_hyperparameter():
             used.add(name)
             return super().__getattribute__(name)
 
-    for inputs in (study(), deeply_read()):
+    for inputs in (study(), deeply_read(), deeply_read(share=1.0)):
         with_hyperparameters(Watched()).rank(inputs, OncowalkOptions())
     assert set(Hyperparameters.model_fields) - used == set()
 

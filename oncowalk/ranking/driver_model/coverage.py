@@ -111,8 +111,8 @@ def _deep_patients(
     """Each patient's log odds of having extra calls in ``genes``; None if all are alike.
 
     A mixture of two Poisson distributions. Altering calls help to place a patient, which can only
-    cost a driver evidence, but the silent calls alone must show that there are two sorts. There is
-    a row for each ``Screen.consequence``, which leaves out one such call of the patient's.
+    cost a driver evidence. There is a row for each ``Screen.consequence``, which leaves out one
+    such call of the patient's.
     """
     burden = screen.burden
     on, calls = burden > 0, screen.take(genes[screen.gene] & screen.coding)
@@ -129,12 +129,22 @@ def _deep_patients(
         selected = max(np.mean(altering - ratio * (usual + deep * extra)), 0)
         each_silent = np.log1p(extra / usual)
         each_altering = np.log1p(ratio * extra / (ratio * usual + selected + 1e-9))
-        by_silent = silent * each_silent - extra
-        log_odds = by_silent + altering * each_altering - ratio * extra + logit(prior)
+        log_odds = silent * each_silent + altering * each_altering - (1 + ratio) * extra
+        log_odds += logit(prior)
         deep = expit(log_odds)
-    mixed = np.logaddexp(np.log1p(-prior), np.log(prior) + by_silent) - usual
-    means = (share * silent.sum(), usual + size / size.sum() * max((silent - usual).sum(), 0))
-    alike = max((silent * np.log(mean / usual) - mean).sum() for mean in means)
+
+    def log_likelihood(mean: Floats) -> Floats:
+        """Of each patient's calls, if ``mean`` silent ones are expected."""
+        other = ratio * mean + selected + 1e-9
+        return np.asarray(silent * np.log(mean) - mean + altering * np.log(other) - other)
+
+    mixed = np.logaddexp(
+        np.log1p(-prior) + log_likelihood(usual), np.log(prior) + log_likelihood(usual + extra)
+    )
+    alike = max(
+        log_likelihood(usual + prior * extra.sum() * spread / spread.sum()).sum()
+        for spread in (share, size)
+    )
     if mixed.sum() - alike < hyper.deep_log_ratio:
         return None
     rows = np.full((4, len(burden)), -np.inf)

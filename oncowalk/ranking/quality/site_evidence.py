@@ -121,7 +121,7 @@ class SiteEvidence:
         depth = every.mean(np.log(every.depth))
         known = depth[np.isfinite(depth)]
         depth_edges = np.log(constants.depth_edges) + (np.median(known) if len(known) else 0)
-        silent = np.bincount(every.gene, every.silent)[every.gene] - every.silent
+        silent = np.bincount(every.gene, every.silent).astype(float)[every.gene] - every.silent
         traits = []
         # Silent sites already count against a hotspot, in the gene's Bayes factor.
         for values, edges, most in (
