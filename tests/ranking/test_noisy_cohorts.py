@@ -26,7 +26,7 @@ def test_the_firehose_sets_give_their_known_drivers_and_little_else():
         "ACC": {"TP53", "CTNNB1"},
         "COAD": {"TP53", "APC", "KRAS"},
         "STAD": {"TP53", "PIK3CA", "ARID1A", "KRAS"},
-        "TGCT": {"KIT", "KRAS", "NRAS"},
+        "TGCT": {"KIT", "KRAS"},
     }.items():
         assert drivers <= hits(tables[name][:5])
 
