@@ -11,8 +11,8 @@ from oncowalk.workspace.requests import QcRequest
 
 Sites = Annotated[bool, Option("--sites", help="List the suspect sites, not the tumours.")]
 _ON_TERMINAL = 15
-_NARROW = ("sample", "patient", "coding_calls", "silent_share", "median_vaf", "flags")
-_NARROW_SITES = ("gene", "protein_change", "kind", "patients", "flag")
+_NARROW = ("sample", "burden", "discounted", "silent_share", "median_vaf", "flags")
+_NARROW_SITES = ("gene", "protein_change", "kind", "patients", "vaf", "flag")
 
 
 @from_request

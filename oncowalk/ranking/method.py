@@ -7,7 +7,7 @@ from typing import Generic, Literal, TypeVar
 from oncowalk.errors import MissingDataError
 from oncowalk.model import InputKind, Inputs, Names, Ranking, positions
 from oncowalk.ranking.options import Options
-from oncowalk.ranking.quality import THRESHOLDS, checked
+from oncowalk.ranking.quality import SITE_CONSTANTS, THRESHOLDS, checked
 
 O = TypeVar("O", bound=Options)  # noqa: E741
 Subgraph = Literal["differential", "whole"]
@@ -66,6 +66,7 @@ class Method(Generic[O]):
             )
             if any(file.assay in ("variants", "mixed") for file in inputs.alterations):
                 facts["quality_thresholds"] = THRESHOLDS.model_dump_json()
+                facts["site_constants"] = SITE_CONSTANTS.model_dump_json()
         for scored in self.score(inputs, options, seed_sets):
             ranking = replace(
                 scored, facts={**scored.facts, **facts}, notes=(*warnings, *scored.notes)

@@ -12,11 +12,21 @@ from oncowalk.ranking.quality.findings import Finding
 from oncowalk.ranking.quality.panels import find_panels, split
 from oncowalk.ranking.quality.profiles import profiles
 from oncowalk.ranking.quality.related import Relatives, find_relatives, with_patients
+from oncowalk.ranking.quality.site_constants import SITE_CONSTANTS
+from oncowalk.ranking.quality.sites import find_artefacts
 from oncowalk.ranking.quality.summary import summary
 from oncowalk.ranking.quality.thresholds import THRESHOLDS, Thresholds
 from oncowalk.ranking.quality.tumors import tumor_table, variant_calls
 
-__all__ = ["THRESHOLDS", "Finding", "Quality", "Thresholds", "check_cohort", "checked"]
+__all__ = [
+    "SITE_CONSTANTS",
+    "THRESHOLDS",
+    "Finding",
+    "Quality",
+    "Thresholds",
+    "check_cohort",
+    "checked",
+]
 
 
 @dataclass(frozen=True)
@@ -109,10 +119,10 @@ def check_cohort(files: Sequence[Alterations], thresholds: Thresholds = THRESHOL
         ]
     panels = find_panels(files, thresholds)
     files = [part for file in files for part in split(file, panels)]
-    changes = [*relatives.findings, *(panel.finding for panel in panels)]
-    flags, sites, batches = [_unflagged(file).flags for file in files], pd.DataFrame(), ()
-    flagged = tuple(replace(file, flags=own) for file, own in zip(files, flags, strict=True))
-    return Quality(flagged, sites, batches, tuple(changes), relatives, thresholds)
+    found = find_artefacts(files)
+    changes = (*relatives.findings, *(panel.finding for panel in panels), *found.findings)
+    flagged = tuple(replace(file, flags=own) for file, own in zip(files, found.flags, strict=True))
+    return Quality(flagged, found.sites, found.batches, changes, relatives, thresholds)
 
 
 def checked(

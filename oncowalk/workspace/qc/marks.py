@@ -91,8 +91,8 @@ class Marks:
 
     @classmethod
     def of(cls, quality: "Quality") -> "Marks":
-        tumor, patient, flags = (names(quality.tumors[it]) for it in ("sample", "patient", "flags"))
-        files = quality.files
+        table, files = quality.tumor_flags, quality.files
+        tumor, patient, flags = (names(table[it]) for it in ("sample", "patient", "flags"))
         return cls(tumor, patient, flags, Assays.of(files, tumor), FlaggedCalls.of(files))
 
 
