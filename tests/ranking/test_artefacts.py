@@ -75,6 +75,13 @@ def test_a_planted_fault_is_flagged_for_what_it_is(fault, flag, seed):
     assert any(finding.serious and word in finding.text for finding in found.findings)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_small_cohorts_hotspots_do_not_pass_for_a_sort_of_artefact(seed):
+    calls = replace(DESIGN, patients=20, burden=15, oncogenes=5, driven=0.4).draw(seed).calls
+    assert at_hotspots(calls).sum() > 15
+    assert not find_artefacts([calls]).flags[0][at_hotspots(calls)].any()
+
+
 def test_a_batch_names_its_tumors_and_its_center():
     calls, own = faulty(faults.batch), len(clean().calls)
     tumors, known = np.unique(calls.sample[own:]), calls.variants

@@ -99,7 +99,7 @@ class _Artifacts:
 
     def log_intensity(self, sort: int, members: Floats) -> tuple[Floats, Floats]:
         """The whole, and the carriers' part of it."""
-        evidence, weight = self.evidence, self._credible(members)
+        evidence, weight = self.evidence, self._credible(sort, members)
         carriers = self._carriers(weight)
         if sort in (GERMLINE, LOW_FRACTION):
             carriers = log_mean([carriers, self.real_carriers], [1, 1])
@@ -114,15 +114,21 @@ class _Artifacts:
         features = carriers + self.vafs[sort] + traits + evidence.coding * change
         return count + evidence.neutral_kind + features, carriers
 
-    def _credible(self, members: Floats) -> Floats:
+    def _credible(self, sort: int, members: Floats) -> Floats:
         """The members to learn from: no more altering substitutions than the silent ones imply.
 
-        Frameshifts teach nothing, as tumours without mismatch repair share hundreds of real ones.
+        A sort without allele fractions of its own gets no slack until a frequent silent site shows
+        that it exists, or a few hotspots could pass for it. Frameshifts teach nothing, as tumours
+        without mismatch repair share hundreds of real ones.
         """
         sites, share = self.sites, self.evidence.silent_share
         limited = sites.altering & self.evidence.coding
         silent, altering = (np.bincount(self.band, members * it) for it in (sites.silent, limited))
-        most = (silent + np.sqrt(silent) + self.constants.silent_slack) * (1 - share) / share
+        needs_silent = self.evidence.has_silent and sort in (FREQUENT, RARE)
+        shown = -np.expm1(-silent[1:].sum()) if needs_silent else 1
+        most = (
+            (silent + np.sqrt(silent) + shown * self.constants.silent_slack) * (1 - share) / share
+        )
         kept = np.minimum(most / (altering + 1e-9), 1)[self.band]
         return np.asarray(members * np.where(limited, kept, sites.group != FRAMESHIFT))
 
