@@ -2,7 +2,7 @@
 
 python -m benchmarks.quality [related | regions | panels | roles | speed]...
 
-It needs `pip install rds2py`: rdata takes many gigabytes to convert maftools objects.
+maftools objects are read with rds2py, as rdata takes many gigabytes to convert them.
 """
 
 import argparse

@@ -146,8 +146,9 @@ def _on_panel(value: Alterations, panel: Names, tally: Tally) -> Alterations:
     marked[covered.code] = True
     capitals = {gene.upper() for gene in panel}
     outside = np.count_nonzero(called.where(lambda gene: gene.upper() not in capitals))
-    tally.notes.append(
-        f"The panel has {len(panel):,} genes; {outside:,} {tally.unit} name other genes, and count"
-        " only where that is another name of a panel gene."
+    others = (
+        f"; {outside:,} {tally.unit} name other genes, and count only where that is another name "
+        "of a panel gene"
     )
+    tally.notes.append(f"The panel has {len(panel):,} genes{others if outside else ''}.")
     return replace(value, genes=called.values, gene=called.code, panel=marked)

@@ -29,6 +29,7 @@ COHORT = "DEMO"
 LOAD_NAME = "demo"
 """The name of the network, the GO and the gene features, which no cohort owns."""
 
+_FEWEST_IN_EXOME = 10_000
 _FIRST_TERM = 9_900_001
 _AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 _BARE = csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
@@ -56,7 +57,10 @@ methods = ["oncowalk", "driver-irw", "frequency"]
 _COHORT = """
 # {0}.planted.tsv lists the planted drivers. It only scores the methods, and is never loaded.
 [cohorts.{0}]
-mutations = ["{0}.variants.maf", "{0}.copy_number.tsv"]  # they add up
+mutations = [  # they add up
+    {{ file = "{0}.variants.maf"{1} }},
+    "{0}.copy_number.tsv",
+]
 expression = {{ file = "{0}.expression.tsv", samples = "{0}.samples.tsv" }}
 seeds = "{0}.seeds.txt"  # genes known beforehand; most planted drivers are not among them
 subtypes = "{0}.subtypes.tsv"
@@ -140,7 +144,8 @@ def simulate(
     _write_table(folder / "network.tsv", {"source": source, "target": target})
     for cohort, random in zip(cohorts, own, strict=True):
         _write_cohort(folder / cohort, random, genome, patients, variants, profiled)
-    sections = "".join(map(_COHORT.format, cohorts))
+    panel = ', panel = "gene_features.tsv"' if genes < _FEWEST_IN_EXOME else ""
+    sections = "".join(_COHORT.format(cohort, panel) for cohort in cohorts)
     _write_text(folder / "study.toml", _STUDY.format(seed=seed, name=LOAD_NAME, cohorts=sections))
     planted = {cohort: folder / f"{cohort}.planted.tsv" for cohort in cohorts}
     return Simulation(folder / "study.toml", planted)

@@ -28,7 +28,7 @@ class Panel:
         return Finding(
             f"The calls of {counted(len(self.patients), 'patient')} "
             f"({listed(self.patients.tolist(), 3)}) keep to {counted(len(self.genes), 'gene')}, so "
-            "took those for a targeted panel; name its genes with "
+            "they are taken for a targeted panel's. Name its genes with "
             "`oncowalk load mutations --panel`.",
             serious=True,
         )

@@ -117,7 +117,7 @@ def _findings(
     mixed: tuple[str, ...],
 ) -> Iterator[Finding]:
     def spelled(groups: list[tuple[str, ...]]) -> str:
-        return listed([listed(group, 12) for group in sorted(groups)], 6, "; ")
+        return listed([f"({listed(group, 3)})" for group in sorted(groups)], 3)
 
     if joined:
         yield Finding(
