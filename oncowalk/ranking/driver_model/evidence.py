@@ -77,14 +77,15 @@ class Evidence:
         *,
         count_all: bool = False,
     ) -> "Evidence":
-        """With ``count_all``, calls in deeply read genes keep their full weight."""
+        """With ``count_all``, clustered calls and those in deeply read genes count in full."""
         size, screens = len(genome.genes), screens_of(files, genome.genes)
         traits = Traits.of(genome.genes, features, screens.variants, hyper)
         unset = np.zeros(size, dtype=bool)
         evidence = cls(hyper, traits, unset, unset.copy(), np.zeros(size), np.zeros(size))
         evidence.count_all = count_all
         for screen in screens.variants:
-            evidence._add_variants(screen, genome.covered_by(screen))
+            events = screen if count_all else screen.events(hyper)
+            evidence._add_variants(events, genome.covered_by(screen))
         for matrix in screens.matrices:
             screen = matrix.take(matrix.most_disruptive())
             shared = shared_calls(screen, size, hyper)

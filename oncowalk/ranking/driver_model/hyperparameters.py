@@ -121,6 +121,8 @@ class Hyperparameters(BaseModel):
     """A giant gene's log rate lies this many σ above its expectation."""
     giant_share: Probability = 1e-4
     """Chance that a gene of unknown length is a giant."""
+    event_residues: int = 10
+    """A patient's altering calls in a gene are one event if no more residues part them."""
     repeated_truncation_power: Share = 0.5
     """n truncations at one residue count as n to this power."""
 

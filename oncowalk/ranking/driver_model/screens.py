@@ -37,6 +37,8 @@ BY_SEVERITY = (
     Kind.UNSPECIFIED,
 )
 """The altering kinds that a screen may hold, the most disruptive first."""
+_SEVERITY = np.zeros(len(Kind), dtype=np.int64)
+_SEVERITY[list(BY_SEVERITY)] = np.arange(len(BY_SEVERITY))
 
 
 @dataclass(frozen=True)
@@ -113,10 +115,22 @@ class Screen:
 
     def most_disruptive(self) -> NDArray[np.intp]:
         """The rows that selection may explain: one altering call for each gene and patient."""
-        severity = np.zeros(len(Kind), dtype=np.int64)
-        severity[list(BY_SEVERITY)] = np.arange(len(BY_SEVERITY))
         pairs = np.where(self.altering, self.pairs, -1)
-        return first_of_each(pairs, severity[self.kind] << 32 | self.residue)
+        return first_of_each(pairs, _SEVERITY[self.kind] << 32 | self.residue)
+
+    def events(self, hyper: Hyperparameters) -> Self:
+        """Of a patient's altering calls that lie close together in a gene, the most disruptive.
+
+        Callers split one complex change into several, and one burst of damage leaves several.
+        """
+        placed = np.flatnonzero(self.altering & (self.residue > 0))
+        placed = placed[np.lexsort((self.residue[placed], self.pairs[placed]))]
+        apart = np.diff(self.pairs[placed], prepend=-1) != 0
+        apart |= np.diff(self.residue[placed], prepend=0) > hyper.event_residues
+        kept = np.ones(len(self), dtype=bool)
+        kept[placed] = False
+        kept[placed[first_of_each(np.cumsum(apart), _SEVERITY[self.kind[placed]])]] = True
+        return self.take(kept)
 
     def weights(self, hyper: Hyperparameters) -> Floats:
         """1 for most calls, but n truncations at one residue count as less than n.
