@@ -39,8 +39,7 @@ def faulty(fault, seed=0):
 
 
 def table(calls, **options):
-    flagged = replace(calls, flags=find_artefacts([calls]).flags[0])
-    return rank(replace(clean(), alterations=(flagged,)), **options).table().set_index("gene")
+    return rank(replace(clean(), alterations=(calls,)), **options).table().set_index("gene")
 
 
 def hits(table):

@@ -1,7 +1,5 @@
 """The default method on real call sets with faults, and on real hotspots."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -13,12 +11,8 @@ from tests.ranking.planted_faults import silent_null
 pytestmark = [pytest.mark.usefixtures("data"), pytest.mark.slow]
 
 
-def flagged(calls):
-    return replace(calls, flags=find_artefacts([calls]).flags[0])
-
-
 def test_the_firehose_sets_give_their_known_drivers_and_little_else():
-    tables = {name: ranked(flagged(firehose(name))) for name in FIREHOSE}
+    tables = {name: ranked(firehose(name)) for name in FIREHOSE}
     found = [gene in listed() for table in tables.values() for gene in hits(table)]
     assert found.count(False) <= 25
     assert found.count(True) >= 54
@@ -44,7 +38,7 @@ def test_each_fault_gets_its_own_flag():
 
 @pytest.mark.parametrize("name", ["ACC", "COAD"])
 def test_silent_calls_relabeled_as_missense_give_hardly_a_hit(name):
-    calls = flagged(silent_null(firehose(name), np.random.default_rng(0)))
+    calls = silent_null(firehose(name), np.random.default_rng(0))
     assert len(hits(ranked(calls))) <= 2
     assert len(hits(ranked(calls, count_all=True))) > 30
 
