@@ -125,7 +125,7 @@ def test_a_damaged_backup_replaces_nothing(backup, copy_of, tmp_path):
 def test_an_interrupted_restore_leaves_nothing(backup, copy_of, sent):
     home = copy_of("stopped")
     before = contents(home)
-    at_first_statement = [sys.executable, "-m", "tests.crashing", "1", str(int(sent)), "0"]
+    at_first_statement = [sys.executable, "-m", "tests.crashing", "1", str(int(sent)), "0", ""]
     done = subprocess.run(
         [*at_first_statement, "db", "restore", backup, "--yes"],
         cwd=Path(__file__).parents[2],

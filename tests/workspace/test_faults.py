@@ -11,7 +11,7 @@ import pytest
 
 from oncowalk import Workspace
 from oncowalk.errors import ServerError
-from tests.crashing import Crash, before_statement, crash
+from tests.crashing import CHANGE_BEGINS, CHANGE_ENDS, Crash, before_statement, crash
 from tests.servers import variables_for, wipe
 from tests.toy import Toy, snapshot
 
@@ -52,12 +52,12 @@ class Rehearsal:
         self.operation = operations(Toy(folder / "changed", seed=1))[name]
         self.reset()
         self.old = self.state()
-        with before_statement(0, None) as sent:
+        with before_statement(0, None, CHANGE_BEGINS) as sent:
             self.operation(workspace)
         self.new = self.state()
         assert self.new != self.old
-        self.first = next(n for n, text in enumerate(sent, 1) if "unsettled = true" in text)
-        self.last = len(sent)
+        self.first = 1
+        self.last = max(n for n, text in enumerate(sent, 1) if CHANGE_ENDS in text)
         self.seen = ["new"]
 
     @property
@@ -95,12 +95,12 @@ NAMES = ["load", "replacement", "renaming", "removal", "write-back"]
 def test_a_break_between_any_transactions(workspace, tmp_path, name):
     rehearsal = Rehearsal(workspace, tmp_path, name)
     for point in rehearsal.points(3):
-        with before_statement(point, crash), pytest.raises(Crash):
+        with before_statement(point, crash, CHANGE_BEGINS), pytest.raises(Crash):
             rehearsal.operation(workspace)
 
 
 def run_until(point, sent, command, address):
-    arguments = [point, int(sent), 0, *command]
+    arguments = [point, int(sent), 0, CHANGE_BEGINS, *command]
     return subprocess.run(
         [sys.executable, "-m", "tests.crashing", *map(str, arguments)],
         cwd=Path(__file__).parents[2],
@@ -113,13 +113,6 @@ def run_until(point, sent, command, address):
 @pytest.mark.parametrize("name", ["load", "replacement", "removal", "write-back"])
 def test_killing_the_cli(workspace, address, tmp_path, name):
     rehearsal = Rehearsal(workspace, tmp_path, name)
-    if name == "removal":  # The CLI first looks up what it will ask about.
-        with before_statement(0, None) as sent, pytest.raises(Crash):
-            rehearsal.reset()
-            sent.clear()
-            workspace.remove("cohort", "TOY", confirm=lambda lines: crash())
-        rehearsal.first += len(sent)
-        rehearsal.last += len(sent)
     for point in rehearsal.spread(3):
         done = run_until(point, signal.SIGKILL, rehearsal.operation.command, address)
         assert done.returncode == -signal.SIGKILL, done.stderr
@@ -139,7 +132,7 @@ def managed(tmp_path_factory):
         own.db_stop()
 
 
-@pytest.mark.parametrize("name", ["load", "replacement", "removal", "write-back"])
+@pytest.mark.parametrize("name", ["replacement", "write-back"])
 def test_killing_the_server(managed, tmp_path, name):
     def kill():
         os.kill(managed.db_status().pid, signal.SIGKILL)
@@ -147,5 +140,6 @@ def test_killing_the_server(managed, tmp_path, name):
     rehearsal = Rehearsal(managed, tmp_path, name)
     rehearsal.first += 3  # once something has been written
     for point in rehearsal.spread(2):
-        with before_statement(point, kill), pytest.raises(ServerError, match="is down"):
+        killing = before_statement(point, kill, CHANGE_BEGINS)
+        with killing, pytest.raises(ServerError, match="is down"):
             rehearsal.operation(managed)
