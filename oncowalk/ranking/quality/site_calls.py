@@ -23,7 +23,7 @@ CODING, SPLICE, NONCODING, INFRAME, FRAMESHIFT = GROUPS = range(5)
 """Sites that recur for like reasons. Only ``CODING``, the substitutions, has silent members."""
 _GROUP = np.full(len(Kind), CODING)
 _GROUP[[Kind.SPLICE, Kind.NONCODING, Kind.INFRAME, Kind.FRAMESHIFT]] = GROUPS[1:]
-_OF_SITES = ("call", "gene", "kind", "position", "change", "patients")
+_OF_SITES = ("call", "gene", "kind", "position", "residue", "change", "patients")
 _OF_CARRIERS = ("patient", "vaf", "depth")
 
 
@@ -39,6 +39,7 @@ class Sites:
     gene: Codes
     kind: NDArray[np.int8]
     position: Index
+    residue: Index
     change: Codes
     """Which of the ``CHANGES`` it is."""
     patients: Codes
@@ -74,6 +75,7 @@ class Sites:
             gene=calls.gene[call].astype(np.intp),
             kind=calls.kind[call],
             position=details.position[call],
+            residue=calls.residue[call],
             change=_changes(details)[call],
             patients=np.bincount(site),
             site=site,

@@ -45,6 +45,10 @@ class SiteConstants(BaseModel):
     """Factors by which such a gene has more altering sites, equally likely."""
     least_support: float = -2.0
     """Floor on the log Bayes factor from a gene's altering and silent sites."""
+    shared_residue_share: Share = 0.5
+    """Share of missense hotspots whose residue has another change in a single patient."""
+    least_trust: Share = 0.5
+    """Such a change counts if its tumour's calls have at least this weight as support."""
     neighbor_odds: NonNegativeFloat = 10.0
     """Bayes factor, less 1, that each other sure hotspot adds to its gene."""
     quiet_quantile: Share = 0.25

@@ -86,7 +86,6 @@ class SiteEvidence:
             + (self.neutral_kind + self.chance_carriers + self.usual_vafs)
             + self.coding * np.log(twice[sites.change])
         )
-        self.gene_log_bf = self._gene_log_bf(every)
 
     def carriers(self, chances: Floats) -> Floats:
         """The log likelihood of each site's carriers, given the chance of each."""
@@ -167,27 +166,6 @@ class SiteEvidence:
         cells = np.bincount(lone.patient * (size + 1) + bins, minlength=self.patients * (size + 1))
         counts = cells.reshape(self.patients, size + 1)[:, :size]
         return shares(counts + self.constants.pseudocount * shares(counts.sum(axis=0) + 1))
-
-    def _gene_log_bf(self, every: Sites) -> Floats:
-        """That the gene's other sites are altering more often than they are silent.
-
-        BF = mean over ω of ω^a / (q + ω·(1 − q))^(a + s), for a altering and s silent sites and
-        the cohort's silent share q. Tumours rich in recurrent silent sites count for less.
-        """
-        sites, constants = self.sites, self.constants
-        load = 1 + np.bincount(sites.patient, sites.silent[sites.site], self.patients)
-        trust = np.minimum(np.quantile(load, constants.quiet_quantile) / load, 1)
-        weight = every.total(trust[every.patient]) / every.patients
-        altering, silent = (
-            np.bincount(every.gene, weight * kind)[sites.gene] - (weight * kind)[every.patients > 1]
-            for kind in (every.altering, every.silent)
-        )
-        q = (every.silent.sum() + 0.5) / (every.silent.sum() + every.altering.sum() + 1)
-        logs = [
-            altering * np.log(omega) - (altering + silent) * np.log(q + omega * (1 - q))
-            for omega in constants.driver_omegas
-        ]
-        return np.maximum(log_mean(logs, np.ones(len(logs))), constants.least_support)
 
 
 def _bins(values: Floats, edges: ArrayLike) -> Codes:

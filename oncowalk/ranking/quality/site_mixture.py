@@ -31,8 +31,8 @@ class Mixture:
     """The log factor by which the gene's other calls raise the odds of a hotspot."""
 
 
-def fit_mixture(evidence: SiteEvidence) -> Mixture:
-    """Fit by expectation and maximisation, from a fixed start."""
+def fit_mixture(evidence: SiteEvidence, gene_log_bf: Floats) -> Mixture:
+    """Fit by expectation and maximisation, from a fixed start; see ``gene_log_bf``."""
     sites, constants = evidence.sites, evidence.constants
     n, artifacts = sites.patients, _Artifacts(evidence)
     least, most = constants.hotspot_rates
@@ -44,7 +44,7 @@ def fit_mixture(evidence: SiteEvidence) -> Mixture:
         logs, carriers = zip(*map(artifacts.log_intensity, SORTS, artifact), strict=True)
         others = np.array([*logs, evidence.chance(recurrence)])
         hotspot = evidence.hotspot + np.log(rate)
-        support = _support(evidence, hotspot - np.logaddexp.reduce(others))
+        support = _support(evidence, gene_log_bf, hotspot - np.logaddexp.reduce(others))
         posterior = softmax(np.vstack([others, hotspot + support]), axis=0)
         artifact, chance, selected = posterior[:-2], posterior[-2], posterior[-1]
         shape = constants.hotspot_rate_shape
@@ -54,14 +54,14 @@ def fit_mixture(evidence: SiteEvidence) -> Mixture:
     return Mixture(artifact, np.array(carriers) - real, support)
 
 
-def _support(evidence: SiteEvidence, hotspot_log_odds: Floats) -> Floats:
+def _support(evidence: SiteEvidence, gene_log_bf: Floats, hotspot_log_odds: Floats) -> Floats:
     """log((l + (1 − l)·BF) / (1 + d·BF)), for the shares l of lone hotspots and d of drivers."""
     sites, constants = evidence.sites, evidence.constants
     lone = constants.lone_share
     vouches = sites.altering & (sites.group != FRAMESHIFT)
     vouches &= sites.patients >= constants.many_patients
     own = vouches * np.log1p(constants.neighbor_odds * expit(hotspot_log_odds + np.log(lone)))
-    log_bf = evidence.gene_log_bf + _of_others(sites.gene, own)
+    log_bf = gene_log_bf + _of_others(sites.gene, own)
     gain = np.logaddexp(np.log(lone), np.log1p(-lone) + log_bf)
     return np.asarray(
         sites.altering * (gain - np.logaddexp(0, np.log(constants.driver_share) + log_bf))

@@ -15,6 +15,7 @@ from oncowalk.ranking.quality.site_calls import INFRAME, Sites
 from oncowalk.ranking.quality.site_constants import SITE_CONSTANTS, SiteConstants
 from oncowalk.ranking.quality.site_evidence import SiteEvidence
 from oncowalk.ranking.quality.site_findings import batch_finding, site_findings
+from oncowalk.ranking.quality.site_genes import gene_log_bf
 from oncowalk.ranking.quality.site_mixture import (
     FREQUENT,
     GERMLINE,
@@ -82,7 +83,7 @@ def find_artefacts(
     if not recurrent.any():
         return nothing
     evidence = SiteEvidence(every, constants)
-    mixture = fit_mixture(evidence)
+    mixture = fit_mixture(evidence, gene_log_bf(every, constants))
     flag, batches = _verdicts(evidence, mixture)
     if not flag.any():
         return nothing
