@@ -10,8 +10,9 @@ from oncowalk.analyses.pairs import PairsOptions, pairs
 from oncowalk.loader.alterations import read_alterations
 from oncowalk.model import Alterations, Samples
 from tests.analyses import cohorts
-from tests.analyses.cohorts import shuffled, significant, silent_null
+from tests.analyses.cohorts import shuffled, significant
 from tests.ranking.breast_study import resolved
+from tests.ranking.planted_faults import silent_null
 from tests.ranking.tcga_cohorts import CANCER_TYPES, cohort, reference
 from tests.real_data import DATA
 

@@ -1,7 +1,7 @@
 """What an analysis declares about itself, and what it returns."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, Literal, TypeVar
 
 import pandas as pd
@@ -10,6 +10,7 @@ from oncowalk.model import Inputs
 from oncowalk.model.graph import EdgeType, NodeProperties
 from oncowalk.ranking.method import Subgraph
 from oncowalk.ranking.options import BaseOptions
+from oncowalk.ranking.quality import checked
 
 O = TypeVar("O", bound=BaseOptions)  # noqa: E741
 
@@ -48,3 +49,9 @@ class Analysis(Generic[O]):
 
     def needed(self, options: O) -> frozenset[str]:
         return self.needs
+
+    def findings(self, inputs: Inputs, options: O) -> Findings:
+        """``run`` on the calls as quality control leaves them."""
+        inputs, warnings = checked(inputs, count_all=options.count_all)
+        found = self.run(inputs, options)
+        return replace(found, notes=(*warnings, *found.notes))

@@ -20,10 +20,10 @@ from oncowalk.model.alterations import (
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS
 from oncowalk.ranking.driver_model.screens import Screen, screens_of
 from oncowalk.ranking.driver_model.segments import shared_calls
+from oncowalk.ranking.quality import THRESHOLDS
 
 _MIXED_SHARE = 0.05
 """A 0/1 matrix holds copy number if genes share this much of its calls with a companion."""
-_HYPERMUTATED_FOLD = 5
 _HYPERMUTATED_FEWEST = 10
 
 
@@ -107,6 +107,7 @@ def layers_of(files: Sequence[Alterations], genes: Names, patients: Names) -> li
 def hypermutated(layers: Sequence[Layer], patients: int) -> Flags:
     """Who has variants in over ten genes, and in over five times the median for their panel.
 
+    That is more than quality control's hypermutators, as a few such patients make false pairs.
     The median is of those with any variant: a 0/1 matrix may list patients who were not sequenced.
     """
     found = np.zeros(patients, dtype=bool)
@@ -115,7 +116,7 @@ def hypermutated(layers: Sequence[Layer], patients: int) -> Flags:
         for alike in layer.alike_patients():
             own = burden[alike]
             typical = np.median(own[own > 0]) if own.any() else 0
-            found[alike] |= own > max(_HYPERMUTATED_FOLD * typical, _HYPERMUTATED_FEWEST)
+            found[alike] |= own > max(THRESHOLDS.hypermutator_fold * typical, _HYPERMUTATED_FEWEST)
     return found
 
 

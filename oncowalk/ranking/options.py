@@ -28,7 +28,7 @@ def option(default: T, help: str, *, low: float | None = None, high: float | Non
 
 
 class BaseOptions(BaseModel):
-    """Named options that are parsed from text. It declares none; a subclass adds its own.
+    """Named options that are parsed from text. A method or an analysis adds its own.
 
     A trailing ``_`` on a field, as in ``lambda_``, is not part of the option's name.
 
@@ -37,13 +37,15 @@ class BaseOptions(BaseModel):
     >>> class WalkOptions(BaseOptions):
     ...     max_steps: int = option(100, "give up after this many steps", low=1)
     >>> WalkOptions.parse({"max-steps": "20"}).as_dict()
-    {'max_steps': 20}
+    {'count_all': False, 'max_steps': 20}
     >>> WalkOptions.parse({"max_steps": 0})
     Traceback (most recent call last):
     oncowalk.errors.InputError: Option max_steps takes a whole number from 1, not '0'.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    count_all: bool = option(False, "count the calls that quality control takes for artefacts")
 
     @classmethod
     def declared(cls) -> dict[str, FieldInfo]:
@@ -99,7 +101,6 @@ class Options(BaseOptions):
     """The options that every method takes; a method with more subclasses it."""
 
     altered_only: bool = option(False, "rank only the genes altered in the cohort")
-    count_all: bool = option(False, "count the calls that quality control takes for artefacts")
 
 
 def option_name(typed: str) -> str:

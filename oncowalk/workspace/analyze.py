@@ -14,7 +14,6 @@ from oncowalk.queries.store.lock import Writer
 from oncowalk.queries.store.packing import read_packed
 from oncowalk.queries.store.sources import Source, switch
 from oncowalk.queries.store.staging import draft, stage
-from oncowalk.ranking.quality import checked
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.planning.execution import compute_and_store
 from oncowalk.workspace.planning.extractor import Extractor
@@ -115,9 +114,9 @@ def _compute(study: str | None, contents: Contents, plans: list[Plan]) -> Analys
             table = pd.DataFrame(read_packed(contents.connection, stored.payload))
             results.append(Analyzed(stored, Findings(table, tuple(stored.account)), reused=True))
             continue
-        inputs, _ = checked(extractor.extract(plan))
+        inputs = extractor.extract(plan)
         contents.database.progress(f"Analysing {source.full_title}", 0, 0)
-        findings = analysis.run(inputs, plan.options)
+        findings = analysis.findings(inputs, plan.options)
         findings = replace(
             findings, notes=(*plan.notes, *extractor.warnings(plan), *findings.notes)
         )

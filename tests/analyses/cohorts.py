@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from oncowalk.analyses.pairs import PairsOptions, pairs
+from oncowalk.analyses.pairs import ANALYSIS, PairsOptions
 from oncowalk.loader.alterations import read_alterations
-from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Inputs
 from tests.real_data import DATA
 
@@ -36,16 +35,8 @@ def beside_discover(table):
 
 def significant(inputs, **options):
     """The direction of each significant pair, by its genes in alphabetical order."""
-    table = pairs(inputs, PairsOptions(**options)).table.query("significant")
+    table = ANALYSIS.findings(inputs, PairsOptions(**options)).table.query("significant")
     return {" ".join(sorted((it.gene1, it.gene2))): it.direction for it in table.itertuples()}
-
-
-def silent_null(calls):
-    """Only the silent calls, with 72% of their sites relabelled as missense."""
-    silent = calls.of_calls(calls.kind == Kind.SILENT)
-    sites, site = np.unique(silent.gene.astype(int) << 32 | silent.residue, return_inverse=True)
-    relabelled = np.random.default_rng(0).random(len(sites))[site] < 0.72
-    return replace(silent, kind=np.where(relabelled, Kind.MISSENSE, Kind.SILENT).astype(np.int8))
 
 
 def shuffled(calls, seed=0):

@@ -7,7 +7,8 @@ from oncowalk.loader.alterations import read_alterations
 from oncowalk.loader.genes import read_catalog
 from oncowalk.model import Inputs
 from tests.analyses import cohorts
-from tests.analyses.cohorts import shuffled, significant, silent_null
+from tests.analyses.cohorts import shuffled, significant
+from tests.ranking.planted_faults import silent_null
 
 
 def inputs_of(path):
@@ -48,3 +49,9 @@ def test_a_mixed_matrix_has_no_co_occurrence_within_a_chromosome(data):
     for pair in together:
         one, other = (band.get(gene, gene).replace("q", "p").split("p")[0] for gene in pair)
         assert one != other
+
+
+def test_a_batch_of_artefacts_makes_no_pairs(data):
+    inputs = inputs_of(data / "noisy/STAD.maf.gz")
+    found, unchecked = (list(significant(inputs, count_all=it).values()) for it in (False, True))
+    assert found.count("co-occurring") <= 2 < 50 < unchecked.count("co-occurring")

@@ -93,9 +93,9 @@ def deep_reading(calls, donor, random, genes, lengths, fold=25, share=0.4):
     return _added(calls, extra, random.choice(tumors, len(which)), position=base)
 
 
-def silent_null(calls, random, missense=0.72):
+def silent_null(calls, random=0, missense=0.72):
     """The silent calls alone, those at most positions relabelled: every hit is false."""
     silent = calls.of_calls(calls.kind == Kind.SILENT)
     places, place = np.unique(silent.variants.position, return_inverse=True)
-    relabeled = (random.random(len(places)) < missense)[place]
+    relabeled = (np.random.default_rng(random).random(len(places)) < missense)[place]
     return replace(silent, kind=np.where(relabeled, Kind.MISSENSE, Kind.SILENT).astype(np.int8))

@@ -157,7 +157,7 @@ def _compute(contents: Contents, jobs: _Jobs, study: str | None) -> RankResult:
             skipped.append(left_out(plan.cohort, method, error))
             continue
         run = replace(run_record(plan, job.label, stem, ranking, inputs), study=study)
-        counted, _ = checked(inputs, count_all=plan.options.as_dict()["count_all"])
+        counted, _ = checked(inputs, count_all=plan.options.count_all)
         rankings.append(Ranked(run, ranking_table(ranking, counted.alterations), ranking))
         warnings += (f"Warning for {plan.cohort}: {it}" for it in extractor.warnings(plan))
     if skipped and not rankings:

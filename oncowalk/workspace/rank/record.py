@@ -78,6 +78,6 @@ def _scope(plan: Plan, inputs: Inputs) -> str:
 def _discounted(plan: Plan, inputs: Inputs) -> list[str]:
     """A run's notes reach the report, so they name no sample."""
     calls = sum(int((file.discounted & file.altering).sum()) for file in inputs.alterations)
-    if not calls or plan.options.as_dict()["count_all"]:
+    if not calls or plan.options.count_all:
         return []
     return [f"{calls:,} calls that alter a protein look like artefacts, and were not counted."]
