@@ -147,7 +147,9 @@ def test_an_analysis_is_stored_goes_stale_and_runs_from_a_study(
     text += '[cohorts.TOY]\nmutations = "calls.maf"\nsubtypes = "subtypes.tsv"\n'
     study.write_text(text + '[[analyze]]\nanalysis = "druggable"')
     first = workspace.run_result(study).analyses
-    assert str(first) == "druggable of TOY: 1 targets.\n  A note."
+    title, panel, note = str(first).splitlines()
+    assert (title, note) == ("druggable of TOY: 1 targets.", "  A note.")
+    assert "taken for a targeted panel" in panel
     assert (edges(address, "COULD_TREAT"), state()) == ([("GENE2", "bmab")], ["current"])
     again = workspace.run_result(study).analyses
     assert again.results[0].reused

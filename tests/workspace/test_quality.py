@@ -126,7 +126,7 @@ def test_explain_says_when_only_hypermutators_have_a_gene(workspace, address, cl
     heavy = cypher(address, "MATCH (s:Sample {flags: 'hypermutator'}) RETURN s.id ORDER BY s.id")
     assert [row["s.id"] for row in heavy] == ["HYPER1", "HYPER2"]
     done = cli("qc", "c", "--output", "qc.tsv")
-    assert "hypermutator" in done.stderr
+    assert "Hypermutators: 2 tumours" in done.stderr
     table = pd.read_csv(tmp_path / "qc.tsv", sep="\t")
     assert table.dropna(subset="flags")["sample"].tolist() == ["HYPER1", "HYPER2"]
 

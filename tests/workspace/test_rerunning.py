@@ -85,7 +85,7 @@ def study(toy):
 def next_batch(toy):
     """Renames the toy's mutations, and puts other patients' under their name."""
     first = toy.mutations.rename(toy.folder / "batch1.maf")
-    toy.mutations.write_text(first.read_text().replace("-ZZ-", "-YY-"))
+    toy.mutations.write_text(first.read_text().replace("-ZZ-", "-YY-").replace("p.A", "p.C1"))
     return first
 
 
