@@ -10,7 +10,6 @@ from oncowalk.model import Inputs
 from oncowalk.model.graph import EdgeType, NodeProperties
 from oncowalk.ranking.method import Subgraph
 from oncowalk.ranking.options import BaseOptions
-from oncowalk.ranking.quality import checked
 
 O = TypeVar("O", bound=BaseOptions)  # noqa: E741
 
@@ -52,6 +51,8 @@ class Analysis(Generic[O]):
 
     def findings(self, inputs: Inputs, options: O) -> Findings:
         """``run`` on the calls as quality control leaves them."""
+        from oncowalk.ranking.quality import checked  # loads scipy
+
         inputs, warnings = checked(inputs, count_all=options.count_all)
         found = self.run(inputs, options)
         return replace(found, notes=(*warnings, *found.notes))

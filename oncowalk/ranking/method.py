@@ -7,7 +7,6 @@ from typing import Generic, Literal, TypeVar
 from oncowalk.errors import MissingDataError
 from oncowalk.model import InputKind, Inputs, Names, Ranking, positions
 from oncowalk.ranking.options import Options
-from oncowalk.ranking.quality import SITE_CONSTANTS, THRESHOLDS, checked
 
 O = TypeVar("O", bound=Options)  # noqa: E741
 Subgraph = Literal["differential", "whole"]
@@ -61,6 +60,8 @@ class Method(Generic[O]):
         self.require(options, (inputs.present - {InputKind.SEEDS}) | seeded)
         facts, warnings = {}, tuple[str, ...]()
         if InputKind.ALTERATIONS in self.needed(options) | self.uses:
+            from oncowalk.ranking.quality import SITE_CONSTANTS, THRESHOLDS, checked  # loads scipy
+
             inputs, warnings = checked(
                 inputs, count_all=options.count_all, keep_discounted=self.reads_flags
             )

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from scipy.cluster.hierarchy import DisjointSet
-
 from oncowalk.model import Alterations, Names, Samples, names
 from oncowalk.ranking.quality.findings import Finding, counted, listed
 from oncowalk.ranking.quality.sharing import find_sharing
@@ -33,6 +31,9 @@ class Relatives:
     findings: tuple[Finding, ...]
 
 
+_NO_RELATIVES = Relatives({}, names([]), names([]), ())
+
+
 def find_relatives(files: Sequence[Alterations], limits: Thresholds) -> Relatives:
     """Join the patients who share far more identical variants than strangers do.
 
@@ -54,10 +55,14 @@ def find_relatives(files: Sequence[Alterations], limits: Thresholds) -> Relative
     {'Y': 'X'}
     """
     if not files:
-        return Relatives({}, names([]), names([]), ())
+        return _NO_RELATIVES
     calls = Alterations.joined(files)
     placed = (calls.details.position > 0) | (calls.residue == 0)
     sharing = find_sharing(calls, limits, by_protein=len(files) > 1 or not placed.all())
+    if not (sharing.links or sharing.mixed):
+        return _NO_RELATIVES
+    from scipy.cluster.hierarchy import DisjointSet  # slow to import
+
     patients, owner = calls.patients
     samples: dict[int, list[str]] = {}
     named: set[int] = set()

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 from scipy.special import gammaln
 
 from oncowalk.model import AlterationKind as Kind
@@ -173,6 +172,8 @@ class _Pairs:
         A variant's frequency is taken outside the group that these pairs form, so that a patient's
         other samples do not make it look like a hotspot.
         """
+        from scipy.sparse.csgraph import connected_components  # slow to import
+
         limits, size, site = self.limits, len(self.burden), self.shared.indices
         graph = incidence(self.first, self.second, (size, size))
         group = connected_components(graph, directed=False)[1]

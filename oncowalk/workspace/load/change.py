@@ -13,6 +13,7 @@ from oncowalk.queries.store.lock import Writer
 from oncowalk.queries.store.runs import Run
 from oncowalk.queries.store.sources import Source, read_as_typed, switch
 from oncowalk.queries.store.staging import draft
+from oncowalk.system import thread_pool
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.inputs import INPUTS
 from oncowalk.workspace.load.accounts import (
@@ -29,7 +30,7 @@ from oncowalk.workspace.load.pending import Pending
 from oncowalk.workspace.load.replacing import require_replaceable, was_renamed
 from oncowalk.workspace.naming import listing
 from oncowalk.workspace.planning.staleness import outdated_by_change
-from oncowalk.workspace.qc.checking import check_cohorts
+from oncowalk.workspace.qc.checking import Checker
 
 if TYPE_CHECKING:
     from oncowalk.loader.identity import Resolver
@@ -69,13 +70,14 @@ class Change:
         results = {step.load: self._keep(step) for step in steps if step.same is not None}
         unread = [step for step in steps if step.same is None]
         if unread or pending.retired or removed_runs or recorrelate or recheck or self.updates:
-            with self.contents.database.changing(self.writer) as settled:
-                results |= {step.load: self._load(step, read) for step in unread}
+            with self.contents.database.changing(self.writer) as settled, thread_pool(1) as pool:
+                checker = Checker(pending, pool)
+                results |= {step.load: self._load(step, read, checker) for step in unread}
                 if pending.touches(InputKind.CATALOG):
                     self._resolve_again()
                 for computed in correlate(pending, recorrelate):
                     self.effects.append(f"Computed {computed.full_title}: {computed.account[0]}")
-                self._check(recheck)
+                self._check(checker, recheck)
                 for result in filter(None, results.values()):
                     if result.source in pending.added:
                         result.warnings.extend(mismatches(pending, result.source))
@@ -112,7 +114,7 @@ class Change:
                 self.updates.append({"id": same.id} | update)
         return LoadResult(same, "unchanged") if isinstance(same, Source) else None
 
-    def _load(self, step: "Step", read: "Reader") -> LoadResult:
+    def _load(self, step: "Step", read: "Reader", checker: Checker) -> LoadResult:
         load, old = step.load, step.namesake
         loaded = read(load)
         typed = value = loaded.value
@@ -143,11 +145,13 @@ class Change:
             self.pending.retire([old])
             same = (old.fingerprint, old.name) == (load.fingerprint, load.name)
             outcome = "restored" if same else "replaced"
+        if isinstance(value, Alterations):
+            checker.begin(source, value)
         return LoadResult(self.pending.add(source, value, naming, typed), outcome, loaded.account)
 
-    def _check(self, more: Collection[str]) -> None:
+    def _check(self, checker: Checker, more: Collection[str]) -> None:
         touched = {source.cohort for source in self.pending.added + self.pending.retired}
-        for cohort, warnings in check_cohorts(self.pending, {*filter(None, touched), *more}):
+        for cohort, warnings in checker.finish({*filter(None, touched), *more}):
             self.effects += [f"Warning for {cohort}: {warning}" for warning in warnings]
             if warnings:
                 self.effects.append(f"For the details: oncowalk qc {shlex.quote(cohort)}")
