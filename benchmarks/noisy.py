@@ -1,6 +1,6 @@
 """The default method on call sets with faults, beside count_all=true, which discounts nothing.
 
-python -m benchmarks.noisy [firehose | null | clean | planted | poorer | speed]...
+python -m benchmarks.noisy [firehose | null | clean | planted | small | poorer | speed]...
 """
 
 import argparse
@@ -103,6 +103,21 @@ def planted():
     return rows
 
 
+def small():
+    """Unlisted and listed hits, summed over ten draws of 50 tumours from each set."""
+    rows = []
+    for name in FIREHOSE:
+        calls, random = firehose(name), np.random.default_rng(0)
+        draws = (calls.of_samples(random.permutation(len(calls.samples)) < 50) for _ in range(10))
+        rows.append(_counts(name, _tallied(map(both, draws))))
+    return rows
+
+
+def _tallied(pairs):
+    counts = [[[len(it - listed()), len(it & listed())] for it in pair] for pair in pairs]
+    return np.sum(counts, axis=0).T
+
+
 def poorer():
     """Unlisted and listed hits of the five sets together, with less in the files."""
 
@@ -121,8 +136,7 @@ def poorer():
     rows = []
     for label, change in changes.items():
         found = [both(change(firehose(name))) for name in FIREHOSE]
-        counts = [[[len(it - listed()), len(it & listed())] for it in pair] for pair in found]
-        rows.append(_counts(label, np.sum(counts, axis=0).T))
+        rows.append(_counts(label, _tallied(found)))
     return rows
 
 
@@ -148,7 +162,7 @@ def speed():
 
 
 TABLES = {"firehose": firehose_sets} | {
-    table.__name__: table for table in (null, clean, planted, poorer, speed)
+    table.__name__: table for table in (null, clean, planted, small, poorer, speed)
 }
 
 

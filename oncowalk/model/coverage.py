@@ -23,6 +23,12 @@ class Frequency(NamedTuple):
         """NaN for a gene that no assay covered."""
         return self.altered / np.where(self.assayed > 0, self.assayed, np.nan)
 
+    @property
+    def least_share(self) -> Floats:
+        """The lower end of Wilson's interval for ``share``, at two standard errors."""
+        spread = np.sqrt(self.altered * (1 - self.share) + 1)
+        return (self.altered + 2 - 2 * spread) / (self.assayed + 4)
+
 
 def by_assay(files: Sequence[Alterations], genes: Names) -> dict[str, Frequency]:
     """What each sort of assay found, of the patients in whom it covered the gene."""
@@ -35,8 +41,8 @@ def by_assay(files: Sequence[Alterations], genes: Names) -> dict[str, Frequency]
 def frequency(files: Sequence[Alterations], genes: Names) -> Frequency:
     """One figure for each gene, where assays may cover different patients.
 
-    The patients who count are those covered by the assay that finds the gene altered most often.
-    Among them, an alteration of any sort counts.
+    The patients who count are those covered by the assay with the highest ``least_share``, so
+    that a few patients do not decide by chance. Among them, an alteration of any sort counts.
 
     Parameters
     ----------
@@ -57,7 +63,7 @@ def frequency(files: Sequence[Alterations], genes: Names) -> Frequency:
     if len(found) == 1:
         return next(iter(found.values()))
     assayed = np.array([it.assayed for it in found.values()])
-    shares = np.nan_to_num([it.share for it in found.values()], nan=-1)
+    shares = np.nan_to_num([it.least_share for it in found.values()], nan=-1)
     best = np.lexsort((assayed, shares), axis=0)[-1]
 
     calls = Alterations.joined(files)

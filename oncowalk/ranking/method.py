@@ -58,13 +58,16 @@ class Method(Generic[O]):
         """One ranking for each set of seeds, which take the place of ``inputs.seeds``."""
         seeded = {InputKind.SEEDS} if all(len(seeds) for seeds in seed_sets) else set()
         self.require(options, (inputs.present - {InputKind.SEEDS}) | seeded)
-        facts, warnings = {}, tuple[str, ...]()
+        facts: dict[str, str | bool] = {}
+        warnings: tuple[str, ...] = ()
         if InputKind.ALTERATIONS in self.needed(options) | self.uses:
             from oncowalk.ranking.quality import SITE_CONSTANTS, THRESHOLDS, checked  # loads scipy
 
             inputs, warnings = checked(
                 inputs, count_all=options.count_all, keep_discounted=self.reads_flags
             )
+            if options.count_all:
+                facts["count_all"] = True
             if any(file.assay in ("variants", "mixed") for file in inputs.alterations):
                 facts["quality_thresholds"] = THRESHOLDS.model_dump_json()
                 facts["site_constants"] = SITE_CONSTANTS.model_dump_json()

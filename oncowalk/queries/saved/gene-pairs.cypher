@@ -16,19 +16,21 @@ UNWIND run.top_genes[..$top] AS symbol
 MATCH (g:Gene {symbol: symbol})
 WITH run, g, assays, COLLECT {
   MATCH (g)-[a:ALTERED_IN]->(s:Sample {cohort: run.cohort})
-  WHERE a.flags IS NULL AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
+  WHERE (a.flags IS NULL OR run.count_all)
+    AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
   RETURN DISTINCT {patient: s.patient, assay: CASE
     WHEN a.kind IN ['amplification', 'deletion'] THEN 'copy-number'
     WHEN a.kind = 'unspecified' THEN 'matrix' ELSE 'variants'
   END}
 } AS calls
-// The patients who count are those covered by the assay that finds the gene altered most often.
+// The patients who count are those covered by the assay that shows the gene altered most often,
+// by the lower end of Wilson's interval.
 CALL (g, assays, calls) {
   UNWIND [a IN assays WHERE a.genes IS NULL OR g.symbol IN a.genes] AS assay
   UNWIND assay.patients AS patient
   WITH assay.kind AS kind, collect(DISTINCT patient) AS covered
-  WITH covered, toFloat(size([c IN calls WHERE c.assay = kind])) / size(covered) AS share
-  RETURN covered ORDER BY share DESC, size(covered) DESC LIMIT 1
+  WITH covered, size(covered) AS n, toFloat(size([c IN calls WHERE c.assay = kind])) AS k
+  RETURN covered ORDER BY (k + 2 - 2 * sqrt(k * (1 - k / n) + 1)) / (n + 4) DESC, n DESC LIMIT 1
 }
 WITH run, g, covered, COLLECT {
   UNWIND calls AS c WITH c WHERE c.patient IN covered RETURN DISTINCT c.patient

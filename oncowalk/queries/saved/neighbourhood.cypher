@@ -13,7 +13,8 @@ RETURN g.symbol AS partner, g[run.rank_property] AS rank,
        EXISTS { (g)-[:SEED_OF]->(cohort) } AS seed,
        COUNT {
          MATCH (g)-[a:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
-         WHERE a.flags IS NULL AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
+         WHERE (a.flags IS NULL OR run.count_all)
+           AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
          RETURN DISTINCT s.patient
        } AS altered_patients,
        networks, g.name AS name

@@ -7,7 +7,7 @@
 // $top (count = 20): how many genes
 MATCH (run:Run {cohort: $cohort, label: $method}) WHERE coalesce(run.subtype, '') = $subtype
 MATCH (cohort:Cohort {name: run.cohort})<-[:IN_COHORT]-(s:Sample {patient: $patient})
-MATCH (s)<-[a:ALTERED_IN]-(g:Gene) WHERE a.flags IS NULL
+MATCH (s)<-[a:ALTERED_IN]-(g:Gene) WHERE a.flags IS NULL OR run.count_all
 OPTIONAL MATCH (s)-[own:TOP_GENE]->(g)
 WITH run, cohort, g, min(own.rank) AS own_rank,
      collect(DISTINCT a.kind + coalesce(' ' + a.protein_change, '')) AS alterations

@@ -18,7 +18,8 @@ RETURN g[run.rank_property] AS rank, g.symbol AS gene, g[run.score_property] AS 
        EXISTS { (g)-[:SEED_OF]->(cohort) } AS seed,
        COUNT {
          MATCH (g)-[a:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
-         WHERE a.flags IS NULL AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
+         WHERE (a.flags IS NULL OR run.count_all)
+           AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
          RETURN DISTINCT s.patient
        } AS altered_patients,
        g.name AS name

@@ -9,7 +9,7 @@ MATCH (cohort:Cohort {name: run.cohort})
 WITH run, cohort, COLLECT {
   UNWIND run.top_genes[..$top] AS symbol
   MATCH (:Gene {symbol: symbol})-[a:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
-  WHERE a.flags IS NULL
+  WHERE a.flags IS NULL OR run.count_all
   RETURN DISTINCT s.patient
 } AS explained
 WITH *, EXISTS { (a:Assay {cohort: cohort.name}) WHERE a.kind <> 'copy-number' } AS has_variants
@@ -18,7 +18,7 @@ WHERE (assay.kind <> 'copy-number' OR NOT has_variants) AND NOT s.patient IN exp
   AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
 WITH run, cohort, collect(DISTINCT s.patient) AS unexplained
 MATCH (cohort)<-[:IN_COHORT]-(s:Sample) WHERE s.sequenced AND s.patient IN unexplained
-OPTIONAL MATCH (s)<-[a:ALTERED_IN]-(g:Gene) WHERE a.flags IS NULL
+OPTIONAL MATCH (s)<-[a:ALTERED_IN]-(g:Gene) WHERE a.flags IS NULL OR run.count_all
 WITH DISTINCT s.patient AS patient, g.symbol AS gene, g[run.rank_property] AS rank
 ORDER BY rank, gene
 RETURN patient, count(gene) AS altered_genes,

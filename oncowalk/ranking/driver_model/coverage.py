@@ -78,8 +78,18 @@ def deep_reading(
     explained = ratio * noise + hyper.deep_margin * np.sqrt(noise * ratio * (1 + ratio))
     kept_off = np.ones((4, size))
     kept_off[2:] = np.minimum(explained / (totals[2:] + 1e-9), 1)
-    weights = 1 - lost * kept_off[screen.consequence, screen.gene]
+    weights = 1 - lost * kept_off[screen.consequence, screen.gene] * ~_recurrent(screen, hyper)
     return DeepReading(weights, int(genes.sum()), int((deep > 0.5).sum()), everyone)
+
+
+def _recurrent(screen: Screen, hyper: Hyperparameters) -> Flags:
+    """The altering calls at residues that many patients share, which depth does not explain."""
+    places = screen.gene.astype(np.int64) << 32 | screen.residue
+    placed = screen.altering & (screen.residue > 0)
+    _, place, calls = np.unique(places[placed], return_inverse=True, return_counts=True)
+    fewest = max(2, hyper.deep_exempt_share * np.count_nonzero(screen.burden))
+    placed[placed] = calls[place] >= fewest
+    return placed
 
 
 def _deep_genes(

@@ -59,6 +59,8 @@ class Evidence:
     expected_patients: Floats
     loss_of_function: Floats
     """The log Bayes factor for selection of truncating variants."""
+    deep_calls: Floats
+    """The weight that its altering calls lost to deep reading."""
     parts: dict[str, Floats] = field(default_factory=dict)
     segments: list[Segment] = field(default_factory=list)
     sigma: float = 0.0
@@ -81,7 +83,7 @@ class Evidence:
         size, screens = len(genome.genes), screens_of(files, genome.genes)
         traits = Traits.of(genome.genes, features, screens.variants, hyper)
         unset = np.zeros(size, dtype=bool)
-        evidence = cls(hyper, traits, unset, unset.copy(), np.zeros(size), np.zeros(size))
+        evidence = cls(hyper, traits, unset, unset.copy(), *np.zeros((3, size)))
         evidence.count_all = count_all
         for screen in screens.variants:
             events = screen if count_all else screen.events(hyper)
@@ -127,6 +129,7 @@ class Evidence:
 
         background = fitted(weights)
         if not self.count_all and (deep := deep_reading(screen, background, self.hyper)):
+            self.deep_calls += screen.tallies(1 - deep.weights, len(assayed))[2:].sum(axis=0)
             weights = weights * deep.weights
             sigma, background = background.sigma, fitted(weights)
             if deep.everyone:  # those genes are the tail of the rates' own scatter

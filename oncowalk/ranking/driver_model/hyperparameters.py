@@ -95,6 +95,8 @@ class Hyperparameters(BaseModel):
     """A deeply read patient's extra calls grow as this power of burden."""
     deep_log_ratio: NonNegativeFloat = 8.0
     """Log likelihood that two sorts of patient must gain over one."""
+    deep_exempt_share: Share = 0.02
+    """Calls keep their weight at a residue that this share of patients, and two, have altered."""
     deep_margin: NonNegativeFloat = 2.5
     """SDs by which altering calls must exceed what deep reading explains to count in full."""
 

@@ -116,7 +116,7 @@ def score(
     """
     genome = Genome.of(inputs, hyper)
     altered = altered_patients_of(genome.genes, inputs.calls) > 0
-    flags = discounts(inputs.calls, genome.genes)
+    every_call = inputs.calls
     inputs = replace(inputs, alterations=tuple(file.counted() for file in inputs.alterations))
     weigh = partial(
         Evidence.of,
@@ -130,6 +130,7 @@ def score(
         evidence = weigh(inputs.alterations)
         prior = building.result()
     notes = evidence_notes(inputs, evidence)
+    flags = discounts(every_call, genome.genes, evidence.deep_calls)
     ranks: list[list[NDArray[np.int32]]] = [[] for _ in seed_sets]
     for files in resamples(inputs.alterations, options.bootstrap, options.random_seed):
         drawn = weigh(files)

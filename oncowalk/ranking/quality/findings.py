@@ -16,9 +16,10 @@ def listed(items: Sequence[str], most: int = 5, separator: str = ", ") -> str:
 
     Examples
     --------
-    >>> listed(["a", "b", "c"], 2)
-    'a, b, and 1 more'
+    >>> listed(["a", "b", "c", "d"], 2)
+    'a, b, and 2 more'
     """
+    most += len(items) == most + 1
     rest = [f"and {len(items) - most:,} more"] * (len(items) > most)
     return separator.join([*items[:most], *rest])
 

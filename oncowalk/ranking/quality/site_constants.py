@@ -115,6 +115,8 @@ class SiteConstants(BaseModel):
     """The same for any site whose gene's other calls show selection."""
     supported_log_odds: float = 1.0
     """The `gene_support` above which they do."""
+    fewest_sites: int = 4
+    """A sort of artefact flags nothing unless it would flag this many sites."""
     batch_enrichment: PositiveFloat = 1.5
     """How much likelier, for each call, shared carriers must be than burden makes them."""
     batch_sites: PositiveInt = 3

@@ -113,6 +113,8 @@ def _verdicts(evidence: SiteEvidence, mixture: Mixture) -> tuple[NDArray[np.uint
         constants.rare_posterior,
     )
     flagged, sort = mixture.artifact.sum(axis=0) > threshold, mixture.artifact.argmax(axis=0)
+    # A fault of the calls shows at many sites; one or two odd ones may well be hotspots.
+    flagged &= (np.bincount(sort, flagged) >= constants.fewest_sites)[sort]
     calls, batches = sites.patients * evidence.carrier_weight, []
     batched = np.zeros(len(sites), dtype=bool)
     for each in (FREQUENT, RARE):

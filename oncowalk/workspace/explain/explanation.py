@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from oncowalk.model.alterations import POINT_VARIANTS, AlterationKind
+from oncowalk.ranking.driver_model.discounts import DEEP_READING
 from oncowalk.ranking.driver_model.influence import Influence
 
 _SHOWN = 4
@@ -84,6 +85,10 @@ class Explanation:
             changes = _tally(calls, "change", least=2)
             count = f"{len(calls):,} call{'s' * (len(calls) > 1)}"
             yield f"{count} as {flags}" + (f": {changes}" if changes else "")
+        for part in str(self.working.get("flags")).split("; "):
+            if part.endswith(DEEP_READING):
+                count = part.removesuffix(DEEP_READING)
+                yield f"the weight of {count}as it has far too many silent calls, as if read deeply"
 
     def _selection(self) -> Iterator[str]:
         if pd.notna(q := self.working.get("q_value")):

@@ -42,7 +42,9 @@ def mismatches(pending: Pending, source: Source) -> Iterator[str]:
         if not any(share_enough(patients, theirs) for theirs in known):
             yield (
                 f"it shares almost no patients with {listing(other.title for other in others)} "
-                f"({patients[0]!r} here, {known[0][0]!r} there), so they count as other people."
+                f"({patients[0]!r} here, {known[0][0]!r} there), so they count as other people"
+                + ", unless their variants show otherwise" * INPUTS[source.kind].adds_up
+                + "."
             )
 
 
