@@ -1,11 +1,11 @@
 """A patient counts for a gene only if an assay covered it."""
 
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Samples, names
@@ -51,6 +51,14 @@ def test_the_frequency_is_among_those_whom_the_most_telling_assay_covers(drawn):
             own = [file for file in files if file[0] == kind and gene in (file[2] or GENES)]
             if covered := set().union(*(file[1] for file in own)):
                 hit = {p for *_, pairs in own for g, p in pairs if g == gene}
-                rank = (Fraction(len(hit), len(covered)), len(covered))
+                test = stats.binomtest(len(hit), len(covered))
+                low = test.proportion_ci(2 * stats.norm.cdf(2) - 1, "wilson").low
+                rank = (round(low, 9), len(covered))
                 choices.setdefault(rank, []).append((len(anywhere & covered), len(covered)))
         assert (altered, assayed) in (choices[max(choices)] if choices else [(0, 0)])
+
+
+def test_a_few_arrays_do_not_take_the_denominator_from_many_exomes():
+    exomes = Alterations.from_pairs(("A" if n < 69 else "B", f"e{n}") for n in range(150))
+    arrays = Alterations.from_pairs([("AB"[n % 2], f"a{n}") for n in range(8)], Kind.DELETION)
+    assert [it.tolist() for it in frequency([exomes, arrays], names(["A"]))] == [[69], [150]]

@@ -60,6 +60,14 @@ def test_a_clean_cohort_keeps_its_hotspots_and_draws_no_warning(seed):
     assert not any(finding.serious for finding in found.findings)
 
 
+def test_one_hotspot_that_has_lost_its_other_allele_is_not_germline():
+    calls = clean().calls
+    there = at_hotspots(calls) & (calls.genes[calls.gene] == gene_names(1)[0])
+    known = replace(calls.variants, vaf=np.where(there, 0.9, calls.variants.vaf))
+    alone = replace(calls, variants=known).of_calls(there | ~np.isin(calls.gene, calls.gene[there]))
+    assert not find_artefacts([alone]).flags[0].any()
+
+
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
     ("fault", "flag"),

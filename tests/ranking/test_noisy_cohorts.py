@@ -15,14 +15,23 @@ def test_the_firehose_sets_give_their_known_drivers_and_little_else():
     tables = {name: ranked(firehose(name)) for name in FIREHOSE}
     found = [gene in listed() for table in tables.values() for gene in hits(table)]
     assert found.count(False) <= 25
-    assert found.count(True) >= 54
+    assert found.count(True) >= 58
     for name, drivers in {
-        "ACC": {"TP53", "CTNNB1"},
+        "ACC": {"TP53", "CTNNB1", "MEN1"},
         "COAD": {"TP53", "APC", "KRAS"},
         "STAD": {"TP53", "PIK3CA", "ARID1A", "KRAS"},
-        "TGCT": {"KIT", "KRAS"},
+        "TGCT": {"KIT", "KRAS", "NRAS"},
     }.items():
         assert drivers <= hits(tables[name][:5])
+    assert "DCP1A" not in hits(tables["ACC"])  # five frameshifts within 12 bases, in one tumour
+    assert "deep-reading" in tables["COAD"].set_index("gene")["flags"]["TP53"]
+
+
+def test_fifty_tumours_of_a_deeply_read_cohort_keep_their_commonest_drivers():
+    calls, random = firehose("COAD"), np.random.default_rng(0)
+    for _ in range(3):
+        few = calls.of_samples(np.isin(np.arange(367), random.choice(367, 50, replace=False)))
+        assert {"APC", "KRAS", "TP53"} <= hits(ranked(few))
 
 
 def test_each_fault_gets_its_own_flag():

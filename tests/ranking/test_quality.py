@@ -141,7 +141,7 @@ class TestRelatedSamples:
         every["X"] = sites(50) + [site for own in list(every.values())[:8] for site in own[:25]]
         tumors = check_cohort([cohort(every)]).tumors.set_index("sample")
         assert tumors["patient"].is_unique
-        assert tumors.loc["X", "flags"] == "mixed"
+        assert "mixed" in tumors.loc["X", "flags"]
 
     @pytest.mark.parametrize(("shared", "joined"), [(15, False), (45, True)])
     def test_only_near_copies_overrule_names(self, shared, joined):
@@ -287,7 +287,7 @@ class TestRunner:
     def test_a_ranking_has_the_warnings_and_the_constants(self):
         shared = Sites()(10)
         ranking = rank(Inputs(alterations=(cohort({"A": shared, "B": shared}),)), "frequency")
-        assert "count as 1 patient: A, B." in ranking.notes[0]
+        assert "count as 1 patient: (A, B)." in ranking.notes[0]
         assert Thresholds.model_validate_json(ranking.facts["quality_thresholds"]) == THRESHOLDS
 
 

@@ -149,6 +149,8 @@ def test_leaked_germline_calls_are_flagged_and_discounted_everywhere(workspace, 
     gene = pd.DataFrame(of_both)["gene"].mode()[0]
     everything = workspace.rank("ACC", options={"count_all": True}).set_index("gene")
     assert "Discounted" not in str(workspace.explain(gene, "ACC"))
+    top = workspace.query("top-genes", {"cohort": "ACC"})
+    assert top["altered_patients"].tolist() == everything["altered_patients"].head(20).tolist()
     table = workspace.rank("ACC").set_index("gene")
     assert table["altered_patients"].get(gene, 0) < everything.loc[gene, "altered_patients"] / 2
     assert "Discounted" in str(workspace.explain(gene, "ACC"))
