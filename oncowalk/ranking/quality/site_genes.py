@@ -10,13 +10,16 @@ from oncowalk.ranking.quality.site_constants import SiteConstants
 from oncowalk.ranking.quality.site_evidence import log_mean
 
 
-def gene_log_bf(every: Sites, constants: SiteConstants) -> Floats:
+def gene_log_bf(every: Sites, constants: SiteConstants, has_silent: bool) -> Floats:
     """For each recurrent site, the log Bayes factor that its gene is selected elsewhere too.
 
     The gene's other sites may be altering more often than the cohort's or, for a truncating site,
-    truncating more often. Tumours rich in recurrent silent sites count for less.
+    truncating more often. Tumours rich in recurrent silent sites count for less. Without
+    silent calls nothing shows which tumours or genes to trust, so none has support.
     """
     recurrent = every.patients > 1
+    if not has_silent:
+        return np.zeros(np.count_nonzero(recurrent))
     load = 1 + np.bincount(every.patient, (every.silent & recurrent)[every.site])
     trust = np.minimum(np.quantile(load, constants.quiet_quantile) / load, 1)
     weight = every.total(trust[every.patient]) / every.patients

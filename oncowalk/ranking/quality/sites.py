@@ -83,7 +83,7 @@ def find_artefacts(
     if not recurrent.any():
         return nothing
     evidence = SiteEvidence(every, constants)
-    mixture = fit_mixture(evidence, gene_log_bf(every, constants))
+    mixture = fit_mixture(evidence, gene_log_bf(every, constants, evidence.has_silent))
     flag, batches = _verdicts(evidence, mixture)
     if not flag.any():
         return nothing
