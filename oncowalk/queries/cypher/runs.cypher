@@ -23,6 +23,9 @@ CREATE (run)-[:USED]->(s);
 // name: delete_links
 MATCH (:Run {score_property: $score})-[r:USED|ENRICHED]->() DELETE r;
 
+// name: has_working
+MATCH (:Run {score_property: $score})-[:SCORED]->() RETURN true AS found LIMIT 1;
+
 // name: rewrite_working
 MATCH (:Run {score_property: $score})-[scored:SCORED]->(g)
 WITH scored, g.symbol AS symbol

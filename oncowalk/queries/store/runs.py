@@ -127,7 +127,8 @@ def _overwrite(
     Rewriting a SCORED edge takes half as long as deleting it and making another.
     """
     score = run.score_property
-    (rewritten,) = transaction.run("runs.rewrite_working", score=score, rows=working)
+    rows = working if transaction.run("runs.has_working", score=score) else {}
+    (rewritten,) = transaction.run("runs.rewrite_working", score=score, rows=rows)
     transaction.run("runs.delete_links", score=score)
     transaction.run("runs.delete_patient_genes", cohort=run.cohort, score=score)
     transaction.run("packed.delete", key=run.table_key, limit=_ALL_PARTS)

@@ -1,7 +1,7 @@
 """Write a value into the database as a staged source, which no reader sees until it is switched."""
 
 import uuid
-from collections.abc import Mapping, Sized
+from collections.abc import Callable, Mapping, Sized
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -36,6 +36,7 @@ def stage(
     value: Any,
     naming: Naming | None,
     packed: object | None,
+    before_edges: Callable[[], None] = lambda: None,
 ) -> tuple[Source, Manifest]:
     """Write ``value`` as nodes and edges, and ``packed`` unless an earlier payload serves.
 
@@ -67,6 +68,7 @@ def stage(
         own |= {type.named_by: source.name} if type.named_by else {}
         rows = {key: row | own for key, row in rows_of(kind.nodes.of([value])).items()}
         write_nodes(writer, type, rows, id=source.id)
+    before_edges()
     for edge_type, written in edges.items():
         write_edges(writer, source, edge_type, written)
     return source, manifest

@@ -145,9 +145,8 @@ class Change:
             self.pending.retire([old])
             same = (old.fingerprint, old.name) == (load.fingerprint, load.name)
             outcome = "restored" if same else "replaced"
-        if isinstance(value, Alterations):
-            checker.begin(source, value)
-        return LoadResult(self.pending.add(source, value, naming, typed), outcome, loaded.account)
+        added = self.pending.add(source, value, naming, typed, lambda: checker.begin(source, value))
+        return LoadResult(added, outcome, loaded.account)
 
     def _check(self, checker: Checker, more: Collection[str]) -> None:
         touched = {source.cohort for source in self.pending.added + self.pending.retired}

@@ -1,6 +1,6 @@
 """The sources as they will be once a change is switched in."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from oncowalk.model import Naming
@@ -33,10 +33,15 @@ class Pending:
         return self._manifests.get(source) or self.contents.manifest(source)
 
     def add(
-        self, source: Source, value: Any, naming: Naming | None, packed: object | None
+        self,
+        source: Source,
+        value: Any,
+        naming: Naming | None,
+        packed: object | None,
+        before_edges: Callable[[], None] = lambda: None,
     ) -> Source:
         source, manifest = stage(
-            self.writer, stored_kind(source.kind), source, value, naming, packed
+            self.writer, stored_kind(source.kind), source, value, naming, packed, before_edges
         )
         self._manifests[source] = manifest
         self.added.append(source)

@@ -37,10 +37,11 @@ class Checker:
         self._pending, self._pool = pending, pool
         self._begun: dict[str, Future[_Checked]] = {}
 
-    def begin(self, source: Source, calls: Alterations) -> None:
-        """Call this before ``source`` is staged."""
-        if not self._pending.after().of(InputKind.ALTERATIONS, source.cohort):
-            self._begun[source.payload] = self._pool.submit(_checked, [calls])
+    def begin(self, source: Source, value: object) -> None:
+        """Start on a source that is being staged, if it is its cohort's first file of calls."""
+        earlier = self._pending.after().of(InputKind.ALTERATIONS, source.cohort)
+        if isinstance(value, Alterations) and not earlier:
+            self._begun[source.payload] = self._pool.submit(_checked, [value])
 
     def finish(self, cohorts: Iterable[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
         """Stage the marks that these cohorts lack; yields each with its serious findings."""
