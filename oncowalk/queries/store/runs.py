@@ -127,8 +127,11 @@ def _overwrite(
     Rewriting a SCORED edge takes half as long as deleting it and making another.
     """
     score = run.score_property
-    rows = working if transaction.run("runs.has_working", score=score) else {}
-    (rewritten,) = transaction.run("runs.rewrite_working", score=score, rows=rows)
+    done: set[str] = set()
+    if transaction.run("runs.has_working", score=score):
+        done.update(
+            transaction.run("runs.rewrite_working", score=score, rows=working)[0]["symbols"]
+        )
     transaction.run("runs.delete_links", score=score)
     transaction.run("runs.delete_patient_genes", cohort=run.cohort, score=score)
     transaction.run("packed.delete", key=run.table_key, limit=_ALL_PARTS)
@@ -136,7 +139,6 @@ def _overwrite(
     if dropped := list(set(scored["symbols"]).difference(genes)):
         transaction.run("runs.clear_scores", genes=dropped, score=score, rank=run.rank_property)
         transaction.run(release_statement(GENE), keys=dropped)
-    done = set(rewritten["symbols"])
     return {gene: row for gene, row in working.items() if gene not in done}
 
 
