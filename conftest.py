@@ -48,10 +48,12 @@ def _own_environment(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             patch.delenv(name)
         patch.setenv("ONCOWALK_HOME", str(tmp_path_factory.mktemp("unused") / "home"))
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Hundreds of commands are run.
         patch.setenv("ONCOWALK_HEAP", "1g")
         patch.setenv("ONCOWALK_PAGE_CACHE", "512m")
-        # Most servers here live for seconds, too short for Java's second compiler to pay.
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+        # Most servers here live for seconds, too short for Java's second compiler to pay, and
+        # spend much of that verifying classes.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:-BytecodeVerificationRemote")
         yield
 
 

@@ -67,8 +67,13 @@ def test_a_workspace_opens_with_its_scores_and_additions(format_1, workspace, ad
     def nodes(changed):
         return [json.loads(it) for it in changed if isinstance(it, str)]
 
-    # One ranking ignored an added seed, and one removed sample still claimed to be sequenced.
-    assert sorted(labels for labels, _ in nodes(before - after)) == [["Run"], ["Sample"]]
+    def runs(graph):
+        found = (it | {"stale": None} for labels, it in nodes(graph) if labels == ["Run"])
+        return {it["score_property"]: it for it in found}
+
+    # Rankings may go stale, and samples get the flags of quality control.
+    assert {labels[0] for labels, _ in nodes(before - after)} == {"Run", "Sample"}
+    assert runs(before) == runs(after)
     # What is new besides is each cohort's quality control.
     new = {(*labels, it.get("kind")) for labels, it in nodes(after - before)}
     assert new - {("Run", None), ("Sample", None)} == {
@@ -77,7 +82,9 @@ def test_a_workspace_opens_with_its_scores_and_additions(format_1, workspace, ad
         ("Assay", "variants"),
     }
     assert edge_types(after) == edge_types(before) + Counter(ASSAYED=48)
-    assert status.query("state == 'stale'")["name"].tolist() == ["edited_rwr_score"]
+    # One ranking ignored an added seed; those of TOY were made before its calls passed for a panel.
+    stale = set(status.query("state == 'stale'")["name"])
+    assert {"edited_rwr_score", "toy_oncowalk_score"} <= stale
     assert status.query("state == 'edited'")["name"].tolist() == ["added in Cypher"]
     assert cypher(address, "MATCH (s:Sample {cohort: 'GONE'}) RETURN s.note, s.sequenced") == [
         {"s.note": "ask the lab", "s.sequenced": None}
@@ -89,7 +96,9 @@ def test_a_migrated_workspace_ranks_as_it_did(format_1, workspace, address, toy)
     stored = {row["r.label"]: row["r.top_genes"] for row in cypher(address, runs)}
     assert "oncowalk: " in str(workspace.explain("GENE5", "TOY"))
     again = workspace.rank("TOY", "all")
-    assert {name: part["gene"].tolist() for name, part in again.groupby("method")} == stored
+    ranked = {name: part["gene"].tolist() for name, part in again.groupby("method")}
+    assert set(ranked.pop("oncowalk")) == set(stored.pop("oncowalk"))  # now as a panel
+    assert ranked == stored
     copy = toy.folder / "copy.maf"
     copy.write_bytes(toy.mutations.read_bytes())
     assert workspace.load_mutations(copy, "TOY").loads[0].outcome == "unchanged"
@@ -147,7 +156,7 @@ def test_a_backup_opens_whole(tmp_path):
                 "genes gene-features network go expression coexpression mutations seeds subtypes"
             )
             assert set(status["kind"]) == {*kinds.split(), "betweenness", "clusters", "scores"}
-            assert set(status["state"]) == {"loaded", "computed", "current"}
+            assert set(status["state"]) == {"loaded", "computed", "current", "stale"}
             stored = "MATCH (g:Gene) WHERE g.toy_driver_irw_rank > 0 RETURN g.symbol AS gene"
             stored = workspace.query(f"{stored} ORDER BY g.toy_driver_irw_rank, gene")
             again = workspace.rank("TOY", "driver-irw")

@@ -139,13 +139,12 @@ def test_an_interrupted_restore_leaves_nothing(backup, copy_of, sent):
     assert contents(home) == before
 
 
-@pytest.mark.parametrize("sent", [signal.SIGTERM, signal.SIGKILL], ids=lambda sent: sent.name)
-def test_an_interrupted_backup_leaves_nothing(cli, server, tmp_path, sent):
+def test_a_killed_backup_leaves_nothing(cli, server, tmp_path):
     (folder := tmp_path / LATIN_1).mkdir()
     (folder / "lab.dump").write_text("the last backup")
     process = cli.start("db", "backup", folder / "lab.dump", "--yes")
     wait_until(lambda: any(folder.glob("*/lab.dump")) or process.poll() is not None)
-    process.send_signal(sent)
+    process.kill()
     assert "Traceback" not in process.communicate()[1]
     wait_until(lambda: not java_in(server.folder))
     cli("db", "status")

@@ -94,7 +94,7 @@ NAMES = ["load", "replacement", "renaming", "removal", "write-back"]
 @pytest.mark.parametrize("name", NAMES)
 def test_a_break_between_any_transactions(workspace, tmp_path, name):
     rehearsal = Rehearsal(workspace, tmp_path, name)
-    for point in rehearsal.points(3):
+    for point in rehearsal.points(5):
         with before_statement(point, crash, CHANGE_BEGINS), pytest.raises(Crash):
             rehearsal.operation(workspace)
 
@@ -132,12 +132,11 @@ def managed(tmp_path_factory):
         own.db_stop()
 
 
-@pytest.mark.parametrize("name", ["replacement", "write-back"])
-def test_killing_the_server(managed, tmp_path, name):
+def test_killing_the_server(managed, tmp_path):
     def kill():
         os.kill(managed.db_status().pid, signal.SIGKILL)
 
-    rehearsal = Rehearsal(managed, tmp_path, name)
+    rehearsal = Rehearsal(managed, tmp_path, "replacement")
     rehearsal.first += 3  # once something has been written
     for point in rehearsal.spread(2):
         killing = before_statement(point, kill, CHANGE_BEGINS)

@@ -1,7 +1,7 @@
 // name: contents
 // Every load and ranking, so that the managed server can name those that a damaged log has lost.
 CALL () {
-  MATCH (s:Source) WHERE s.payload IS NOT NULL
+  MATCH (s:Source) WHERE s.payload IS NOT NULL AND s.kind <> 'qc'
   RETURN s.kind AS kind, s.name AS name, s.cohort AS cohort, toString(s.loaded) AS time
   UNION ALL
   MATCH (run:Run) WHERE run.score_property IS NOT NULL
