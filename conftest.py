@@ -53,7 +53,8 @@ def _own_environment(tmp_path_factory):
         patch.setenv("ONCOWALK_PAGE_CACHE", "512m")
         # Most servers here live for seconds, too short for Java's second compiler to pay, and
         # spend much of that verifying classes.
-        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:-BytecodeVerificationRemote")
+        unverified = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+        patch.setenv("JAVA_TOOL_OPTIONS", f"-XX:TieredStopAtLevel=1 {unverified}")
         yield
 
 

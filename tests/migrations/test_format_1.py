@@ -156,7 +156,8 @@ def test_a_backup_opens_whole(tmp_path):
                 "genes gene-features network go expression coexpression mutations seeds subtypes"
             )
             assert set(status["kind"]) == {*kinds.split(), "betweenness", "clusters", "scores"}
-            assert set(status["state"]) == {"loaded", "computed", "current", "stale"}
+            # The rankings were made before quality control took the calls for a panel's.
+            assert set(status["state"]) == {"loaded", "computed", "stale"}
             stored = "MATCH (g:Gene) WHERE g.toy_driver_irw_rank > 0 RETURN g.symbol AS gene"
             stored = workspace.query(f"{stored} ORDER BY g.toy_driver_irw_rank, gene")
             again = workspace.rank("TOY", "driver-irw")
