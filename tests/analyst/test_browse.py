@@ -10,6 +10,8 @@ from tests.browser import chromium
 from tests.servers import Cli, variables_for
 from tests.toy import Toy
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):

@@ -15,6 +15,8 @@ from tests.crashing import before_statement
 from tests.servers import Cli, cypher, free_port, variables_for, wipe
 from tests.toy import snapshot
 
+pytestmark = pytest.mark.database
+
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
