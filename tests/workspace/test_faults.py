@@ -132,6 +132,7 @@ def managed(tmp_path_factory):
         own.db_stop()
 
 
+@pytest.mark.database
 def test_killing_the_server(managed, tmp_path):
     def kill():
         os.kill(managed.db_status().pid, signal.SIGKILL)
