@@ -12,8 +12,9 @@ from scipy.special import expit, logit
 from oncowalk.model import Flags, Floats
 from oncowalk.ranking.driver_model.background import Background
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
-from oncowalk.ranking.driver_model.likelihood import log_mixture, sums
+from oncowalk.ranking.driver_model.likelihood import sums
 from oncowalk.ranking.driver_model.screens import Screen
+from oncowalk.ranking.numerics.mixtures import log_mixture
 
 ROUNDS = 30
 
@@ -84,9 +85,8 @@ def deep_reading(
 
 def _recurrent(screen: Screen, hyper: Hyperparameters) -> Flags:
     """The altering calls at residues that many patients share, which depth does not explain."""
-    places = screen.gene.astype(np.int64) << 32 | screen.residue
     placed = screen.altering & (screen.residue > 0)
-    _, place, calls = np.unique(places[placed], return_inverse=True, return_counts=True)
+    _, place, calls = np.unique(screen.places[placed], return_inverse=True, return_counts=True)
     fewest = max(2, hyper.deep_exempt_share * np.count_nonzero(screen.burden))
     placed[placed] = calls[place] >= fewest
     return placed

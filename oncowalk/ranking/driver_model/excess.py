@@ -14,8 +14,9 @@ from oncowalk.model import Flags, Floats
 from oncowalk.model.alterations import POINT_VARIANTS
 from oncowalk.ranking.driver_model.background import Background
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
-from oncowalk.ranking.driver_model.likelihood import log_marginal, log_mixture, sums
+from oncowalk.ranking.driver_model.likelihood import log_marginal, sums
 from oncowalk.ranking.driver_model.screens import Screen
+from oncowalk.ranking.numerics.mixtures import log_mixture
 
 
 @dataclass(frozen=True)

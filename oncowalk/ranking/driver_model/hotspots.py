@@ -10,8 +10,9 @@ from scipy.special import gammaln
 from oncowalk.model import Floats, Index
 from oncowalk.ranking.driver_model.background import Traits
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
-from oncowalk.ranking.driver_model.likelihood import log_mixture, sums
+from oncowalk.ranking.driver_model.likelihood import sums
 from oncowalk.ranking.driver_model.screens import Screen
+from oncowalk.ranking.numerics.mixtures import log_mixture
 
 
 def hotspots(calls: Screen, ratios: Floats, traits: Traits, hyper: Hyperparameters) -> Floats:
@@ -19,8 +20,7 @@ def hotspots(calls: Screen, ratios: Floats, traits: Traits, hyper: Hyperparamete
     placed = calls.missense_like & (calls.residue > 0)
     if not placed.any():
         return np.zeros(len(traits.length))
-    keys = calls.gene[placed].astype(np.int64) << 32 | calls.residue[placed]
-    sites, site = np.unique(keys, return_inverse=True)
+    sites, site = np.unique(calls.places[placed], return_inverse=True)
     hits = sums(site, np.minimum(ratios[placed], 1), len(sites))
     gene = (sites >> 32).astype(np.int32)
     residues = np.maximum(

@@ -11,6 +11,7 @@ from scipy.special import wrightomega
 
 from oncowalk.model import Floats
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
+from oncowalk.ranking.numerics.mixtures import log_mixture
 
 _NODES, _WEIGHTS = hermegauss(24)
 
@@ -42,12 +43,6 @@ def _laplace(count: Floats, expected: Floats, sigma: Floats | float) -> tuple[Fl
     w = wrightomega(np.log(expected * variance) + pull)
     height = count * (pull - variance * count / 2) - w * (1 + w / 2) / variance
     return height - np.log1p(w) / 2, w
-
-
-def log_mixture(logs: Floats, shares: Floats) -> Floats:
-    """The log of the mean of ``exp(logs)`` down each column, weighted by ``shares``."""
-    best = logs.max(axis=0)
-    return best + np.log(shares / shares.sum() @ np.exp(logs - best))
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,11 @@ class Screen:
         return self.gene.astype(np.int64) << 32 | self.patient
 
     @property
+    def places(self) -> NDArray[np.int64]:
+        """One number for each call's gene and residue."""
+        return self.gene.astype(np.int64) << 32 | self.residue
+
+    @property
     def altering(self) -> Flags:
         return ALTERING.mask(self.kind)
 
@@ -140,8 +145,7 @@ class Screen:
         """
         weights = np.ones(len(self))
         placed = np.flatnonzero(self.truncating & (self.residue > 0))
-        sites = self.gene[placed].astype(np.int64) << 32 | self.residue[placed]
-        _, site, repeats = np.unique(sites, return_inverse=True, return_counts=True)
+        _, site, repeats = np.unique(self.places[placed], return_inverse=True, return_counts=True)
         weights[placed] = repeats[site] ** (hyper.repeated_truncation_power - 1)
         return weights
 

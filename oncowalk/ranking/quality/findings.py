@@ -11,7 +11,7 @@ class Finding(NamedTuple):
     serious: bool
 
 
-def listed(items: Sequence[str], most: int = 5, separator: str = ", ") -> str:
+def listed(items: Sequence[str], most: int = 5) -> str:
     """The first few of ``items``, and how many more there are.
 
     Examples
@@ -21,7 +21,7 @@ def listed(items: Sequence[str], most: int = 5, separator: str = ", ") -> str:
     """
     most += len(items) == most + 1
     rest = [f"and {len(items) - most:,} more"] * (len(items) > most)
-    return separator.join([*items[:most], *rest])
+    return ", ".join([*items[:most], *rest])
 
 
 def counted(number: int, noun: str) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from oncowalk.model import Floats
+from oncowalk.ranking.numerics.mixtures import log_mixture
 from oncowalk.ranking.quality.site_calls import (
     CHANGES,
     CODING,
@@ -23,12 +24,6 @@ def shares(counts: Any) -> Floats:
     """Each row over its sum."""
     values = np.asarray(counts, dtype=float)
     return values / values.sum(axis=-1, keepdims=True)
-
-
-def log_mean(logs: list[Floats], weights: Any) -> Floats:
-    """The log of the weighted mean of ``exp(logs)``."""
-    best = np.max(logs, axis=0)
-    return np.asarray(best + np.log(shares(weights) @ np.exp(logs - best)))
 
 
 class Trait(NamedTuple):
@@ -145,10 +140,10 @@ class SiteEvidence:
         indel, alike = logs[-1], self.carriers(by_change)
         chance = np.select(
             [sites.group >= INFRAME, sites.group == SPLICE],
-            [indel, log_mean([indel, alike], [1, 1])],
+            [indel, log_mixture([indel, alike], [1, 1])],
             alike,
         )
-        return log_mean([*logs, alike], self.constants.hotspot_carriers), chance
+        return log_mixture([*logs, alike], self.constants.hotspot_carriers), chance
 
     def _real_vafs(self, lone: Sites) -> tuple[Floats, Floats]:
         edges = np.r_[0, self.constants.vaf_edges, 1]

@@ -5,9 +5,9 @@ import numpy as np
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Flags, Floats
 from oncowalk.model.alterations import TRUNCATING
+from oncowalk.ranking.numerics.mixtures import log_mixture
 from oncowalk.ranking.quality.site_calls import Sites
 from oncowalk.ranking.quality.site_constants import SiteConstants
-from oncowalk.ranking.quality.site_evidence import log_mean
 
 
 def gene_log_bf(every: Sites, constants: SiteConstants, has_silent: bool) -> Floats:
@@ -47,7 +47,7 @@ def _enrichment(
     recurrent, logs = sites.patients > 1, np.zeros(len(sites))
     omegas = np.array(constants.driver_omegas)[:, None]
     each = a[recurrent] * np.log(omegas) - (a + s)[recurrent] * np.log(q + omegas * (1 - q))
-    logs[recurrent] = log_mean(list(each), np.ones(len(omegas)))
+    logs[recurrent] = log_mixture(each, np.ones(len(omegas)))
     return logs
 
 

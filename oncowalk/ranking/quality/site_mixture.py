@@ -12,8 +12,9 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from oncowalk.model import Floats
+from oncowalk.ranking.numerics.mixtures import log_mixture
 from oncowalk.ranking.quality.site_calls import CODING, FRAMESHIFT, GROUPS, Codes
-from oncowalk.ranking.quality.site_evidence import SiteEvidence, log_mean, shares
+from oncowalk.ranking.quality.site_evidence import SiteEvidence, shares
 
 GERMLINE, LOW_FRACTION, FREQUENT, RARE = SORTS = range(4)
 """The last two have no allele fractions of their own, and differ only in where the fit starts."""
@@ -84,11 +85,13 @@ class _Artifacts:
         tails = shares(np.arange(2, evidence.patients + 1) ** powers)
         self.tails = tails[:, self.sites.patients - 2]
         self.log_tails = np.log(self.tails)
-        self.real_carriers = log_mean([evidence.hotspot_carriers, evidence.chance_carriers], [1, 1])
+        self.real_carriers = log_mixture(
+            [evidence.hotspot_carriers, evidence.chance_carriers], [1, 1]
+        )
         self.vafs = dict.fromkeys(SORTS, evidence.usual_vafs)
         odd = constants.atypical_share
         for sort, bins in ((GERMLINE, constants.germline_vafs), (LOW_FRACTION, constants.low_vafs)):
-            mixed = log_mean([evidence.vafs(shares(bins)), evidence.usual_vafs], [1 - odd, odd])
+            mixed = log_mixture([evidence.vafs(shares(bins)), evidence.usual_vafs], [1 - odd, odd])
             self.vafs[sort] = np.where(evidence.vafs_known > 0, mixed, -np.inf)
 
     def start(self) -> Floats:
@@ -102,7 +105,7 @@ class _Artifacts:
         evidence, weight = self.evidence, self._credible(sort, members)
         carriers = self._carriers(weight)
         if sort in (GERMLINE, LOW_FRACTION):
-            carriers = log_mean([carriers, self.real_carriers], [1, 1])
+            carriers = log_mixture([carriers, self.real_carriers], [1, 1])
         count = np.log(self._number(weight) * (softmax(self.log_tails @ weight) @ self.tails))
         traits = sum(
             np.minimum(

@@ -49,9 +49,8 @@ def alterations_of(extractor: Extractor, run: Run) -> tuple[Alterations, ...]:
         return ()
     files = extractor.calls(extractor.contents.of(InputKind.ALTERATIONS, run.cohort), subtype)
     count_all = json.loads(run.options).get("count_all", False)
-    return checked(Inputs(alterations=files), count_all=count_all, keep_discounted=True)[
-        0
-    ].alterations
+    inputs, _ = checked(Inputs(alterations=files), count_all=count_all, keep_discounted=True)
+    return inputs.alterations
 
 
 def network_of(extractor: Extractor, run: Run) -> Network | None:
