@@ -29,6 +29,9 @@ _BARCODE = re.compile(
     r"(?:[-._ ](?P<type>\d\d)[A-Z]?(?:[-._ ][A-Z0-9]{2,})*)?(?P<repeat>\.\d)?"
 )
 _MSK = re.compile(r"((?:GENIE[-.]MSK[-.])?P[-.]\d{7})(?:[-.]T\d\d[-.][A-Z]{2}\d)?")
+_GTEX = re.compile(r"(GTEX[-._][A-Z0-9]{4,5})(?:[-._][A-Z0-9]+)*")
+"""GTEx samples the tissues of donors without cancer."""
+_SOLID_NORMAL = 11
 _NORMAL_TYPES = range(10, 30)
 _LATER_TYPES = (2, 4, 6, 7, 40)
 
@@ -76,11 +79,13 @@ def identify(name: str) -> Identity:
         return Identity(id, patient, int(code) if code else None)
     if found := _MSK.fullmatch(capitals):
         return Identity(capitals.replace(".", "-"), found[1].replace(".", "-"))
+    if found := _GTEX.fullmatch(capitals):
+        return Identity(re.sub("[._]", "-", capitals), re.sub("[._]", "-", found[1]), _SOLID_NORMAL)
     return Identity(name, capitals)
 
 
 def is_barcode(name: str) -> bool:
-    return bool(_BARCODE.fullmatch(name.upper()) or _MSK.fullmatch(name.upper()))
+    return any(pattern.fullmatch(name.upper()) for pattern in (_BARCODE, _MSK, _GTEX))
 
 
 def identify_all(typed: Names, stream: Stream) -> Samples:
