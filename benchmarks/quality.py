@@ -1,21 +1,17 @@
 """How well quality control finds related samples and panels, and how often roles are right.
 
 python -m benchmarks.quality [related | regions | panels | roles | speed]...
-
-maftools objects are read with rds2py, as rdata takes many gigabytes to convert them.
 """
 
 import argparse
 import tarfile
 import time
-import warnings
 from collections import Counter
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pandas as pd
-import rds2py
 
 from benchmarks.timing import print_table
 from oncowalk.loader.alterations import read_alterations
@@ -68,27 +64,12 @@ def msk():
         return pd.read_csv(file, sep="\t", dtype=str, skiprows=1)
 
 
-def maftools(path):
-    def column(vector):
-        levels = vector.get("attributes", {}).get("levels")
-        return names(levels["data"])[vector["data"] - 1] if levels else list(vector["data"])
-
-    def frame(slot):
-        vectors = dict(zip(slot["attributes"]["names"]["data"], slot["data"], strict=True))
-        return pd.DataFrame({name: column(vectors[name]) for name in MAF_COLUMNS})
-
-    with warnings.catch_warnings(action="ignore"):
-        slots = rds2py.parse_rds(str(path))["attributes"]
-    table = pd.concat([frame(slots["data"]), frame(slots["maf.silent"])], ignore_index=True)
-    return table.astype({"Start_Position": int})
-
-
 @cache
 def calls_of(name):
     if name in tcga.CANCER_TYPES:
         return tcga.cohort(name).calls
     if name in ATLAS:
-        return resolved(read_alterations(maftools(DATA / f"{name}.RDs")))
+        return resolved(read_alterations(DATA / f"{name}.RDs"))
     if name in ("METABRIC", "MSK"):
         return resolved(read_alterations(metabric() if name == "METABRIC" else msk()))
     return resolved(read_alterations(DATA / f"{name}.maf.gz"))

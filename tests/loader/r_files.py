@@ -54,6 +54,10 @@ def frame(rows, **columns):
     return generic(list(columns.values()), names=strings(list(columns)), **attributes)
 
 
+def s4(**slots):
+    return ints(25 | _HAS_ATTRIBUTES) + pairs(**slots)
+
+
 def sequence(length):
     """``1:length``, as R keeps it."""
     info = ints(2, 1) + char("compact_intseq") + ints(2, 1) + char("base") + _END

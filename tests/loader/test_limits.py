@@ -147,7 +147,8 @@ def test_too_many_names_are_refused_with_room_to_spare_under_another_allocator(t
     [
         ("SAMPLES", parquet({f"S{i}": [1] for i in range(950)})),
         ("CELLS", parquet({f"S{i}": [1] * 100 for i in range(20)})),
-        ("R_STRINGS", r.rds(r.strings(["AR", "", None] * 301))),
+        ("R_CELLS", r.rds(r.strings(["AR", "", None] * 301))),
+        ("R_STRINGS", r.rds(r.generic([r.strings(["AR", "", None])] * 301))),
         ("R_TABLE_BYTES", r.rds(r.frame(200, a=r.reals([1] * 200)))),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from oncowalk.errors import InputError
 from oncowalk.loader.alterations import read_alterations
@@ -9,6 +11,8 @@ from oncowalk.loader.expression import read_expression
 from oncowalk.loader.networks import read_network
 from oncowalk.loader.seeds import read_gene_list
 from oncowalk.loader.table import r_parsing
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from tests.loader import r_files as r
 from tests.loader.files import calls, edges, write
 
@@ -76,7 +80,7 @@ def test_a_vector_is_a_list(tmp_path, vector, genes):
     [
         (r.rda(a=r.strings(["AR"]), b=r.strings(["MYC"])), "several objects .'a', 'b'"),
         (r.rds(r.reals([1, 0, 0, 1], dim=r.integers([2, 2]))), "no matrix with row and column"),
-        (r.rds(r.ints(25)), "no matrix with row and column"),
+        (r.rds(r.s4(x=r.strings(["AR"]))), "holds an S4 object"),
         (r.rds(r.strings(["AR", "MYC"])[:-12]), "cannot be read"),
     ],
     ids=["two objects", "no names", "S4", "cut short"],
@@ -84,3 +88,45 @@ def test_a_vector_is_a_list(tmp_path, vector, genes):
 def test_other_objects_get_their_cause(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):
         read_network(write(tmp_path, content))
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.lists(st.none() | st.text("A\té9", max_size=10), min_size=14, max_size=30))
+def test_long_and_short_character_vectors_keep_every_string(tmp_path_factory, texts):
+    like_flags = r.integers([9, 0, 9, -1, 0x40009, 0, *[9] * (len(texts) - 6)])
+    table = r.frame(len(texts), a=r.strings(texts), n=like_flags, b=r.strings(texts[::-1]))
+    cells = Stream(write(tmp_path_factory.mktemp("r"), r.rds(table))).frame.cells
+    assert (cells["a"].tolist(), cells["b"].tolist()) == (texts, texts[::-1])
+    assert cells["n"].tolist()[:6] == [9, 0, 9, -1, 0x40009, 0]
+
+
+def maftools_object():
+    def variants(genes, samples, effect):
+        return r.frame(
+            len(genes),
+            Hugo_Symbol=r.strings(genes),
+            Tumor_Sample_Barcode=r.factor(samples, ["S1", "S2", "S3"]),
+            Variant_Classification=r.strings([effect] * len(genes)),
+        )
+
+    return r.s4(
+        data=variants(["TP53", "KRAS"], [1, 1], "Missense_Mutation"),
+        maf_silent=variants(["TTN"], [2], "Silent"),
+        variants_per_sample=r.frame(3, Tumor_Sample_Barcode=r.strings(["S1", "S2", "S3"])),
+        clinical_data=r.frame(2, sample=r.strings(["S1", "S3"]), age=r.reals([61, 47.5])),
+    )
+
+
+@pytest.mark.parametrize("save", [r.rds, lambda item: r.rda(x=item)], ids=["rds", "rda"])
+def test_a_maftools_object_gives_both_slots_and_its_uncalled_tumors(tmp_path, save):
+    value = read_alterations(write(tmp_path, save(maftools_object()))).value
+    assert calls(value) == {("TP53", "S1"), ("KRAS", "S1"), ("TTN", "S2")}
+    assert value.samples.id.tolist() == ["S1", "S2", "S3"]
+
+
+def test_a_slot_opens_as_a_table(tmp_path):
+    stream = Stream(write(tmp_path, r.rds(maftools_object())))
+    table = Table.open(stream.slot("clinical.data"))
+    assert (table.header, table.rows) == (["sample", "age"], [["S1", "61"], ["S3", "47.5"]])
+    with pytest.raises(InputError, match="no table in the slot 'other'"):
+        stream.slot("other")

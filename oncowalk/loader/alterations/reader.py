@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from oncowalk.loader.alterations.adjacent import joined_bases
 from oncowalk.loader.alterations.calls import NOT_GENES, Calls
 from oncowalk.loader.alterations.filters import Filters
+from oncowalk.loader.alterations.maftools import is_maftools, maftools_calls
 from oncowalk.loader.alterations.matrix_calls import matrix_calls
 from oncowalk.loader.alterations.protein_changes import protein_changes
 from oncowalk.loader.alterations.repeats import repeated
@@ -100,6 +101,8 @@ def read_alterations(
 
 
 def _calls(stream: Stream, format: str | None, filters: Filters) -> Calls:
+    if is_maftools(stream):
+        return maftools_calls(stream, filters)
     if not (matrix := Matrix.of_r_data(stream)):
         table = Table.open(stream)
         if format == "maf" or (not format and lists_variants(table)):

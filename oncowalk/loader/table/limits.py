@@ -25,7 +25,9 @@ _WRONG_FILE = "Check that it is the file you meant."
 FILE_BYTES = Limit(20 * 10**9, "bytes after decompression", "Load only the part that you need.")
 R_BYTES = Limit(4 * 10**9, "bytes of R data after decompression", "Save it as text.")
 R_TABLE_BYTES = Limit(10**9, "bytes of R data other than a numeric matrix", "Save it as text.")
-R_STRINGS = Limit(10**7, "strings or row numbers in R data", "Save it as text.")
+R_CELLS = Limit(5 * 10**7, "strings in R data", "Save it as text.")
+R_STRINGS = Limit(10**7, "loose strings or row numbers in R data", "Save it as text.")
+"""Those that rdata parses one by one: all but the long vectors in ASCII or UTF-8."""
 WORKBOOK_BYTES = Limit(500 * 10**6, "bytes of workbook after decompression", "Save it as text.")
 TEXT_BYTES = Limit(200 * 10**6, "bytes for an ontology or a list", _WRONG_FILE)
 NAME_BYTES = Limit(2 * 10**9, "bytes of names", _WRONG_FILE)

@@ -1,9 +1,11 @@
-"""The one object in an R data file (.rda, .RData or .rds), as a matrix or a data frame.
+"""The one object in an R data file (.rda, .RData or .rds), as a matrix, a data frame or slots.
 
 rdata's own converter pads every string of a vector to the longest, so one long allele can take
 all the memory there is. Here a factor stays coded and each string keeps its own length.
 """
 
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +19,7 @@ from oncowalk.loader.table import limits
 from oncowalk.loader.table.columns import listed
 from oncowalk.loader.table.frames import Frame
 from oncowalk.loader.table.r_parsing import NUMBERS, parse_r_data
+from oncowalk.loader.table.r_strings import CutStrings
 from oncowalk.loader.table.streams import Stream
 from oncowalk.model import Names, names
 
@@ -32,27 +35,59 @@ class NamedMatrix:
     values: NDArray[np.float32]
 
 
-def read_r_object(stream: Stream) -> NamedMatrix | Frame:
-    """A numeric matrix with names as it is; any other table or vector as a frame."""
+@dataclass(frozen=True)
+class Slots:
+    """An S4 object. A slot is converted only when it is asked for."""
+
+    parsed: Mapping[str, RObject]
+    _converter: "_Converter"
+
+    def table(self, wanted: Sequence[str], stream: Stream) -> Frame:
+        """The rows of these slots' data frames, one below the other."""
+        parts = []
+        for name in wanted:
+            with _readable(stream):
+                item = self.parsed.get(name)
+                found = item and self._converter.convert(item)
+            if not isinstance(found, pd.DataFrame):
+                raise stream.error(f"has no table in the slot {name!r}. Save the table as text.")
+            cells = _frame(found, stream).cells
+            parts.append(cells.loc[:, ~cells.columns.duplicated()])
+        filled = [part for part in parts if len(part)] or parts[:1]
+        return Frame(pd.concat(filled, ignore_index=True), True, _DIGITS)
+
+
+@contextmanager
+def _readable(stream: Stream) -> Iterator[None]:
     try:
-        with stream.open() as file, np.errstate(invalid="ignore", over="ignore"):
-            parsed = parse_r_data(stream.origin, file)
-            found = parsed and _Converter(parsed.extra.encoding or "utf_8").convert(parsed.object)
+        with np.errstate(invalid="ignore", over="ignore"):
+            yield
     except _FAULTS as fault:
         raise stream.error(
             f"holds R data that cannot be read ({fault}). Save it as text."
         ) from None
+
+
+def read_r_object(stream: Stream) -> NamedMatrix | Frame | Slots:
+    """A numeric matrix with names or an S4 object as it is; any other table as a frame."""
+    with _readable(stream), stream.open() as file:
+        parsed, strings = parse_r_data(stream.origin, file)
+        found = _Converter(parsed.extra.encoding or "utf_8", strings).convert(parsed.object)
     while isinstance(found, dict) and found:
         if len(found) > 1:
             raise stream.error(f"holds several objects ({listed(list(found))}). Save one alone.")
         (found,) = found.values()
-    if isinstance(found, NamedMatrix):
+    if isinstance(found, NamedMatrix | Slots):
         return found
     if not isinstance(found, pd.DataFrame | pd.Series):
         raise stream.error(
             "holds no matrix with row and column names, data frame or vector. Save one of those."
         )
-    frame = Frame.of(found.dropna().to_frame() if found.ndim == 1 else found, str(stream.origin))
+    return _frame(found.dropna().to_frame() if found.ndim == 1 else found, stream)
+
+
+def _frame(cells: pd.DataFrame, stream: Stream) -> Frame:
+    frame = Frame.of(cells, str(stream.origin))
     limits.expansion(stream.origin).check(frame.category_bytes(), stream.origin)
     return replace(frame, float_format=_DIGITS)
 
@@ -60,6 +95,7 @@ def read_r_object(stream: Stream) -> NamedMatrix | Frame:
 @dataclass(frozen=True)
 class _Converter:
     encoding: str
+    strings: CutStrings
 
     def convert(self, item: Any) -> Any:
         """A vector as a Series and a named list as a dict; None for what no table holds."""
@@ -69,15 +105,26 @@ class _Converter:
             return self._string(item.value)
         if kind == RObjectType.LIST:
             return convert_list(item, self.convert)
+        if kind == RObjectType.S4:
+            return Slots(dict(self._slots(item.attributes)), self)
         if kind not in (RObjectType.VEC, RObjectType.STR, *NUMBERS):
             return None
         attributes = convert_attrs(item, self.convert)
         if kind == RObjectType.VEC:
             return _list([self.convert(part) for part in item.value], attributes)
-        values = names(map(self._string, item.value)) if kind == RObjectType.STR else item.value
+        values = self._strings(item.value) if kind == RObjectType.STR else item.value
         if len(attributes.get("dim", ())) == 2:
             return _matrix(values, attributes)
         return _vector(values, attributes)
+
+    def _slots(self, pair: RObject | None) -> Iterator[tuple[str, RObject]]:
+        while pair is not None and pair.info.type == RObjectType.LIST:
+            yield self.convert(pair.tag), pair.value[0]
+            pair = pair.value[1]
+
+    def _strings(self, items: list[RObject]) -> Names:
+        cut = self.strings.restored(items[0].value) if len(items) == 1 else None
+        return names(map(self._string, items)) if cut is None else cut
 
     def _string(self, item: RObject) -> Any:
         text = convert_char(item, default_encoding=self.encoding)
@@ -90,6 +137,8 @@ def _vector(values: NDArray[Any], attributes: Any) -> pd.Series:
         code, levels = pd.factorize(attributes["levels"])  # a level may be NA
         codes = np.append(-1, code)[np.where(missing, 0, data)]
         return pd.Series(pd.Categorical.from_codes(codes, levels))
+    if data.dtype.kind == "f" and (data % 1 == 0).all() and (abs(data) < 1e15).all():
+        return pd.Series(data.astype(np.int64))  # the same text, written far quicker
     if missing.any():
         nullable = pd.arrays.BooleanArray if data.dtype == bool else pd.arrays.IntegerArray
         return pd.Series(nullable(data, missing))

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable
+from itertools import islice
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -12,6 +13,7 @@ from rdata.parser import DEFAULT_ALTREP_MAP, RData, RObject, RObjectType, parse_
 
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.origin import Origin
+from oncowalk.loader.table.r_strings import CutStrings
 
 NUMBERS = {RObjectType.REAL: ">f8", RObjectType.INT: ">i4", RObjectType.LGL: ">i4"}
 
@@ -21,32 +23,30 @@ _STRING = re.compile(rb"\0(?:\x04\0|\0[\x80\x40\x20])\x09|\0\0\0\x09(?:\xff{4}|\
 """The flags that start a string: ASCII, UTF-8, Latin-1 or bytes; or NA, or empty."""
 
 
-def parse_r_data(origin: Origin, file: BinaryIO) -> RData | None:
-    """The objects of a decompressed file; None if the first is an S4 object.
+def parse_r_data(origin: Origin, file: BinaryIO) -> tuple[RData, CutStrings]:
+    """The objects of a decompressed file, and the character vectors that were cut out of them.
 
     rdata holds an array four times over: 2.6 GB for a network of 9,000 genes. So a large first
     array is read here, as float32, and rdata parses the file with an empty array in its place.
     """
     data = bytearray()
     kind = _read_header(file, data)
-    if kind == RObjectType.S4:
-        return None
     values = None
     if kind in NUMBERS and (length := _read_int(file, data)) > _LARGE:
         values = _read_array(origin, file, np.dtype(NUMBERS[kind]), length)
         data[-4:] = bytes(4)
-    strings = 0
     while piece := file.read(_CHUNK * 16):
         data += piece
-        strings += len(_STRING.findall(piece))
         limits.R_TABLE_BYTES.check(len(data), origin)
-        limits.R_STRINGS.check(strings, origin)
+    strings = CutStrings.of(data, origin)
+    loose = islice(_STRING.finditer(strings.rest), limits.R_STRINGS.most + 1)
+    limits.R_STRINGS.check(sum(1 for _ in loose), origin)
     with warnings.catch_warnings(action="ignore"):
-        parsed = parse_data(data, altrep_constructor_dict=_limited_sequences(origin))  # type: ignore[arg-type]
+        parsed = parse_data(strings.rest, altrep_constructor_dict=_limited_sequences(origin))
     if values is not None:
         top = parsed.object
         (top.value[0] if top.info.type == RObjectType.LIST else top).value = values
-    return parsed
+    return parsed, strings
 
 
 def _read(file: BinaryIO, size: int) -> bytes:

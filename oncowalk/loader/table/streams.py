@@ -11,7 +11,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 import pyarrow as pa
 
@@ -21,7 +21,7 @@ from oncowalk.loader.table.frames import Frame
 from oncowalk.loader.table.origin import Data, origin_of
 
 if TYPE_CHECKING:
-    from oncowalk.loader.table.r_data import NamedMatrix
+    from oncowalk.loader.table.r_data import NamedMatrix, Slots
 
 BLOCK_BYTES = 1 << 20
 _LARGEST_BLOCK = 16 << 20
@@ -118,7 +118,7 @@ class Stream:
             raise self.error(f"cannot be unpacked ({fault}). Unpack it yourself.") from None
 
     @cached_property
-    def _content(self) -> "NamedMatrix | Frame | bytes | None":
+    def _content(self) -> "NamedMatrix | Frame | Slots | bytes | None":
         """The content of an input that is held whole."""
         if self._start.startswith(_R_DATA):
             from oncowalk.loader.table.r_data import read_r_object
@@ -145,7 +145,21 @@ class Stream:
     @property
     def r_matrix(self) -> "NamedMatrix | None":
         """The numeric matrix of an R data file, which does not read as text."""
-        return None if isinstance(self._content, Frame | bytes) else self._content
+        return cast("NamedMatrix", self._content) if hasattr(self._content, "rows") else None
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        """The names of the slots of an S4 object in R data; none for any other input."""
+        return tuple(getattr(self._content, "parsed", ()))
+
+    def slot(self, *names: str) -> "Stream":
+        """The data frame in one of ``slots``; of several, their rows one below the other.
+
+        ``Table.open(Stream(path).slot("clinical.data"))`` opens a maftools object's clinical table.
+        """
+        if not self.slots:
+            raise self.error("holds no S4 object. Check that it is the right kind of file.")
+        return self.with_frame(cast("Slots", self._content).table(names, self))
 
     def _pieces(self, size: int) -> Iterator[bytes]:
         if self.frame:
@@ -156,6 +170,8 @@ class Stream:
             return
         if self.r_matrix:
             raise self.error("holds a matrix of numbers. Check that it is the right kind of file.")
+        if self.slots:
+            raise self.error("holds an S4 object. Save the table that you need from it alone.")
         with self.open() as file:
             if self._start.startswith(b"PAR1\x15"):
                 from oncowalk.loader.table.parquet import parquet_text
