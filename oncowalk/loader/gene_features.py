@@ -1,19 +1,26 @@
-"""Tables of gene features: coding lengths and covariates of the mutation rate."""
+"""Tables of gene features: coding lengths, covariates of the mutation rate, and positions."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
+from oncowalk.loader.gene_coordinates import PLACE_NAMES, gene_coordinates
+from oncowalk.loader.isoforms import genes_of_isoforms
+from oncowalk.loader.samples import SAMPLE_COLUMNS
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
-from oncowalk.loader.table.columns import NO_GENE, are_numbers, listed
+from oncowalk.loader.table.columns import NO_GENE, Column, are_numbers, listed
 from oncowalk.loader.table.layout import key
 from oncowalk.loader.table.matrices import ID_COLUMNS, SYMBOL_COLUMNS
 from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
-from oncowalk.model import GeneFeatures, Loaded, names
+from oncowalk.model import Floats, GeneFeatures, Loaded, names
+from oncowalk.model.genome import chromosome_number
 
+_CONSTRAINT = {"loeuf": ("oe_lof_upper",), "mu_syn": (), "mu_mis": (), "mu_lof": ()}
+"""All that is kept of gnomAD's table, whose lengths and positions are of other transcripts."""
 _FEATURE_COLUMNS = {
     "coding_length": ("gene length", "length", "cds_length", "cds"),
     "expression": ("expression_CCLE", "expr"),
@@ -22,20 +29,22 @@ _FEATURE_COLUMNS = {
     "gc_content": ("local_GC_content", "gc"),
     "hic_compartment": ("hic",),
     "gene_density": ("local_gene_density",),
-    "chromosome": ("chr", "chrom"),
-    "start": (),
-    "end": (),
+    **_CONSTRAINT,
+    **{f"pc{number}": () for number in range(1, 21)},
+    **PLACE_NAMES,
 }
 _FEATURES = {key(s): name for name, others in _FEATURE_COLUMNS.items() for s in (name, *others)}
 
 
-def read_features(path: Data) -> Loaded[GeneFeatures]:
-    """Coding lengths or mutation-rate covariates; several tables join.
+def read_features(path: Data, *, build: str | None = None) -> Loaded[GeneFeatures]:
+    """Coding lengths, mutation-rate covariates or gene coordinates; several tables join.
 
     Parameters
     ----------
     path : Data
-        A table of genes and numeric columns, such as coding_length or replication_time.
+        A table of genes and numeric columns, such as coding_length, or chromosome, start and end.
+    build : str, optional
+        The genome build of a table of coordinates, if its positions do not tell: GRCh37 or GRCh38.
 
     Returns
     -------
@@ -48,36 +57,68 @@ def read_features(path: Data) -> Loaded[GeneFeatures]:
     >>> features.columns.tolist(), features.values.tolist()
     (['coding_length'], [[1182.0], [570.0]])
     """
-    table = Table.open(Stream(path))
+    stream = Stream(path)
+    if (matrix := stream.r_matrix) is not None and build is None:
+        columns = _named(enumerate(matrix.columns), list(matrix.columns), stream)
+        values = matrix.values[:, list(columns.values())].astype(np.float64)
+        return _loaded(Column.of(matrix.rows), list(columns), values, [], stream)
+    table = Table.open(stream)
     found = table.find(*SYMBOL_COLUMNS, *ID_COLUMNS)
     label = table.columns[0] if found is None else found
     if key(table.header[label]) in _FEATURES:
         table.need("gene")
-    ids = {key(name) for name in ID_COLUMNS}
-    columns: dict[str, int] = {}
-    for i in table.columns:
-        name = table.header[i]
-        if (
-            i != label
-            and key(name) not in ids
-            and (key(name) in _FEATURES or are_numbers(table.head(i)))
-        ):
-            columns.setdefault(_FEATURES.get(key(name), re.sub(r"\W+", "_", name.lower())), i)
-    if not columns.keys() & _FEATURE_COLUMNS.keys() - {"chromosome"}:
-        raise table.stream.error(
-            f"has no gene feature that methods use; its columns are {listed(table.header, 5)}."
-            " Name one coding_length, expression or replication_time."
+    if (sample := table.find(*SAMPLE_COLUMNS)) is not None and sample != label:
+        raise stream.error(
+            f"has rows for samples (its column {table.header[sample]!r}), not one for each gene."
+            " Load calls with `oncowalk load mutations`."
         )
+    ids = {key(name) for name in ID_COLUMNS}
+    candidates = [
+        (i, name)
+        for i in table.columns
+        if i != label
+        and key(name := table.header[i]) not in ids
+        and (key(name) in _FEATURES or are_numbers(table.head(i)))
+    ]
+    columns = _named(candidates, table.header, stream)
+    if build is not None or columns.keys() & _FEATURE_COLUMNS.keys() == PLACE_NAMES.keys():
+        return gene_coordinates(table, label, build)
+    if table.has("oe_lof_upper"):
+        columns = {name: i for name, i in columns.items() if name in _CONSTRAINT}
     chromosome = columns.pop("chromosome", None)
     rows = table.read([label, chromosome], list(columns.values()), limit=limits.GENES)
     (gene, chromosomes), values, order = rows.text, rows.numbers, list(columns)
-    table.stream.check_keys("gene", gene.values)
-    table.stream.check_keys("column", [table.header[i] for i in columns.values()])
     if chromosome is not None:
-        values = np.column_stack([values, chromosomes.each(_chromosome_number, np.float64)])
-        order.append("chromosome")
+        numbers = chromosomes.each(lambda name: chromosome_number(name) or np.nan, np.float64)
+        values, order = np.column_stack([values, numbers]), [*order, "chromosome"]
+    used = (label, chromosome, *columns.values())
+    unused = [table.header[i] for i in table.columns if i not in used]
+    return _loaded(gene, order, values, unused, stream)
+
+
+def _named(
+    candidates: Iterable[tuple[int, str]], header: list[str], stream: Stream
+) -> dict[str, int]:
+    """The columns by their standard names."""
+    columns: dict[str, int] = {}
+    for i, name in candidates:
+        columns.setdefault(_FEATURES.get(key(name), re.sub(r"\W+", "_", name.lower())), i)
+    if not columns.keys() & _FEATURE_COLUMNS.keys() - {"chromosome"}:
+        raise stream.error(
+            f"has no gene feature that methods use; its columns are {listed(header, 5)}."
+            " Name one coding_length, expression or replication_time."
+        )
+    stream.check_keys("column", [header[i] for i in columns.values()])
+    return columns
+
+
+def _loaded(
+    gene: Column, order: list[str], values: Floats, unused: list[str], stream: Stream
+) -> Loaded[GeneFeatures]:
+    limits.GENES.check(len(gene), stream.origin)
+    stream.check_keys("gene", gene.values)
     values[np.isinf(values)] = np.nan
-    tally = Tally.of(table.stream, "table of features", "genes", len(gene))
+    tally = Tally.of(stream, "table of features", "genes", len(gene))
     tally.drop(gene.among(NO_GENE), "without a gene")
     if "coding_length" in order:
         length = values[:, order.index("coding_length")]
@@ -86,13 +127,11 @@ def read_features(path: Data) -> Loaded[GeneFeatures]:
             length[length <= 0] = np.nan
     tally.drop(np.isfinite(values).sum(axis=1) == 0, "with no values")
     tally.notes.append(f"Features: {', '.join(order)}.")
-    used = (label, chromosome, *columns.values())
-    if unused := [table.header[i] for i in table.columns if i not in used]:
+    if unused:
         tally.notes.append(f"Columns not used: {listed(unused)}.")
-    value = GeneFeatures(gene.cells[tally.kept], names(order), values[tally.kept])
+    # A gene that is listed only by its isoforms takes the features of one.
+    whole, typed = genes_of_isoforms(gene.values), set(gene.values)
+    stands_in = np.array([bool(name) and name not in typed for name in whole], dtype=bool)
+    genes = np.where(stands_in, whole, gene.values)[gene.code]
+    value = GeneFeatures(genes[tally.kept], names(order), values[tally.kept])
     return Loaded(value, tally.account())
-
-
-def _chromosome_number(name: str) -> float:
-    name = name.upper().removeprefix("CHR").removesuffix(".0")
-    return float(name) if name.isdecimal() else {"X": 23, "Y": 24}.get(name, np.nan)

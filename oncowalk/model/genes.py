@@ -82,7 +82,9 @@ class GeneFeatures:
 
     Readers give the columns that methods understand these names: ``coding_length`` (bases),
     ``expression``, ``replication_time``, ``noncoding_mutation_rate``, ``gc_content``,
-    ``hic_compartment``, ``gene_density``, ``chromosome`` (X is 23, Y is 24), ``start``, ``end``.
+    ``hic_compartment``, ``gene_density``, ``chromosome`` (X is 23, Y is 24), ``start``, ``end``,
+    ``loeuf``, ``mu_syn``, ``mu_mis``, ``mu_lof`` and ``pc1`` to ``pc20``. A table of coordinates
+    has its build in its columns' names, as in ``start_grch38``.
 
     Parameters
     ----------
