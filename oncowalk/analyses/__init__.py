@@ -1,7 +1,7 @@
 """Analyses that are not rankings: model values → a table of findings. None knows the database.
 
-To add one, write ``analyses/NAME.py`` with an ``ANALYSIS``, and add its name to ``ANALYSIS_NAMES``.
-``oncowalk analyze``, the study key, its edges, its staleness and its removal follow.
+To add one, write ``analyses/NAME.py`` with an ``ANALYSIS``, and add it to ``ANALYSES``.
+``oncowalk analyze``, the study key, its edges, its figure's files, staleness and removal follow.
 """
 
 from importlib import import_module
@@ -10,16 +10,19 @@ from typing import Any
 from oncowalk.analyses.analysis import Analysis, Findings
 from oncowalk.errors import InputError
 
-__all__ = ["ANALYSIS_NAMES", "Analysis", "Findings", "analysis_named"]
+__all__ = ["ANALYSES", "Analysis", "Findings", "analysis_named"]
 
-ANALYSIS_NAMES = ["pairs"]
+ANALYSES = {
+    "pairs": "Which genes exclude each other, or co-occur, beyond what burden predicts.",
+}
+"""Each with what ``oncowalk analyze --help`` says of it."""
 
 
 def analysis_named(typed: str) -> Analysis[Any]:
     """The analysis of that name, in any letter case; its module is imported on first use."""
     name = typed.strip().lower()
-    if name not in ANALYSIS_NAMES:
-        known = ", ".join(ANALYSIS_NAMES)
+    if name not in ANALYSES:
+        known = ", ".join(ANALYSES)
         raise InputError(f"There is no analysis {typed!r}; choose from {known}.")
     analysis: Analysis[Any] = import_module(f"{__name__}.{name}").ANALYSIS
     return analysis

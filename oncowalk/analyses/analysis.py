@@ -1,11 +1,12 @@
 """What an analysis declares about itself, and what it returns."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Generic, Literal, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Literal, Self, TypeVar
 
 import pandas as pd
 
+from oncowalk.figures.specs import Spec, vega_lite
 from oncowalk.model import Inputs
 from oncowalk.model.graph import EdgeType, NodeProperties
 from oncowalk.ranking.method import Subgraph
@@ -22,9 +23,32 @@ class Findings:
     """A row for each test, best first, with ``p_value`` and ``q_value``."""
     notes: tuple[str, ...] = ()
     """Sentences that the user should see with it."""
+    extras: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    """Further tables that its figure or its edges need, by name. They are stored with it."""
 
     def __len__(self) -> int:
         return len(self.table)
+
+    def columns(self) -> dict[str, Any]:
+        """Every table's columns as arrays, to be stored; those of an extra as ``NAME/COLUMN``."""
+        tables = {"": self.table} | {f"{name}/": table for name, table in self.extras.items()}
+        return {
+            f"{prefix}{name}": column.to_numpy(na_value="")
+            if column.dtype == "str"
+            else column.to_numpy()
+            for prefix, table in tables.items()
+            for name, column in table.items()
+        }
+
+    @classmethod
+    def from_columns(cls, columns: Mapping[str, Any], notes: Sequence[str]) -> Self:
+        """The inverse of ``columns``."""
+        parts: dict[str, dict[str, Any]] = {}
+        for key, column in columns.items():
+            table, _, name = key.rpartition("/")
+            parts.setdefault(table, {})[name] = column
+        tables = {name: pd.DataFrame(part) for name, part in parts.items()}
+        return cls(tables.pop(""), tuple(notes), tables)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +58,8 @@ class Analysis(Generic[O]):
     name: str
     options: type[O]
     run: Callable[[Inputs, O], Findings]
+    figure: Callable[[Findings], Spec]
+    """A titled Vega or Vega-Lite specification, from findings that have at least one row."""
     needs: frozenset[str]
     """The kinds of input that must be loaded."""
     uses: frozenset[str] = frozenset()
@@ -56,3 +82,12 @@ class Analysis(Generic[O]):
         inputs, warnings = checked(inputs, count_all=options.count_all)
         found = self.run(inputs, options)
         return replace(found, notes=(*warnings, *found.notes))
+
+    def spec(self, findings: Findings, cohort: str) -> Spec:
+        """``figure``, with the cohort in its title."""
+        if len(findings):
+            spec = self.figure(findings)
+        else:
+            nothing = f"There are no {self.unit} to show."
+            spec = vega_lite(self.name.capitalize(), nothing, data={"values": []}, mark="text")
+        return spec | {"title": spec["title"] | {"text": f"{spec['title']['text']}: {cohort}"}}

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from oncowalk.analyses.analysis import Analysis, Findings
 from oncowalk.analyses.background import Background, background_of
 from oncowalk.analyses.candidates import RULES, candidates
+from oncowalk.analyses.charts.pairs import triangle
 from oncowalk.analyses.layers import Layer, hypermutated, layers_of
 from oncowalk.analyses.neighbors import chromosomes, possible_neighbors
 from oncowalk.analyses.numerics.overlaps import Direction, overlaps, shared_columns
@@ -185,6 +186,7 @@ ANALYSIS = Analysis(
     name="pairs",
     options=PairsOptions,
     run=pairs,
+    figure=triangle,
     needs=frozenset({InputKind.ALTERATIONS}),
     uses=frozenset({InputKind.FEATURES, InputKind.CATALOG}),
     unit="pairs",

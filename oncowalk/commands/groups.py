@@ -34,7 +34,7 @@ def lazy_group(
             if isinstance(found, typer.Typer):
                 holder.add_typer(found, name=name, help=listed.help, no_args_is_help=True)
             else:
-                holder.command(name, help=listed.help)(found)
+                holder.command(name, help=listed.help, epilog=found.__doc__)(found)
             return name, typer.main.get_group(holder).commands[name], rest
 
     return Group

@@ -1,5 +1,5 @@
 """What all of oncowalk's figures share: one Vega theme, and the rendering of a figure to a file."""
 
-from oncowalk.figures.rendering import save_figure, theme
+from oncowalk.figures.rendering import FIGURE_EXTENSIONS, Figure, save_figure, theme
 
-__all__ = ["save_figure", "theme"]
+__all__ = ["FIGURE_EXTENSIONS", "Figure", "save_figure", "theme"]

@@ -3,15 +3,15 @@
 import json
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
-
-import vl_convert
 
 from oncowalk.outputs import require_target, xml_characters
 from oncowalk.system import atomic_write
 
+FIGURE_EXTENSIONS = (".pdf", ".png", ".svg")
 _PAGE_POINTS = 7.2 * 72
 _POINTS_PER_PIXEL = 0.65  # The theme's 12-pixel labels come out at about 8 points.
 _SIZE = re.compile(r' width="([\d.]+)" height="([\d.]+)"')
@@ -54,14 +54,51 @@ def save_figure(spec: Mapping[str, Any], *paths: str | os.PathLike[str]) -> None
     ...     ">TP53</text>" in pathlib.Path(folder, "genes.svg").read_text("utf-8")
     True
     """
-    targets = [require_target(path, _ENCODERS) for path in paths]
-    svg = _drawn(spec)
-    for target in targets:
-        with atomic_write(target) as draft:
-            draft.write_bytes(_ENCODERS[target.suffix.lower()](svg))
+    Figure((spec,)).save(*paths)
+
+
+@dataclass(frozen=True, repr=False)
+class Figure:
+    """A figure that a notebook shows, and that can be saved."""
+
+    specs: tuple[Mapping[str, Any], ...]
+    """Vega or Vega-Lite specifications with their data inline, drawn one below another."""
+
+    def svg(self) -> str:
+        """The figure in oncowalk's theme, at its size on a screen."""
+        return _stacked([_drawn(spec) for spec in self.specs])
+
+    def save(self, *paths: str | os.PathLike[str]) -> None:
+        """Write it to files ending in ``.pdf``, ``.png`` (300 dots per inch) or ``.svg``."""
+        targets = [require_target(path, FIGURE_EXTENSIONS) for path in paths]
+        svg = self.svg()
+        for target in targets:
+            with atomic_write(target) as draft:
+                draft.write_bytes(_encoded(svg, target.suffix.lower()))
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+
+def _stacked(drawings: list[str]) -> str:
+    if len(drawings) == 1:
+        return drawings[0]
+    parts, width, height = [], 0.0, 0.0
+    for number, svg in enumerate(drawings):
+        own_ids = re.sub(r'( id="|"url\(#)', rf"\1part{number}-", svg)
+        parts.append(f'<g transform="translate(0,{height:g})">{own_ids}</g>')
+        own_width, own_height = map(float, _SIZE.findall(svg)[0])
+        width, height = max(width, own_width), height + own_height
+    size = f'width="{width:g}" height="{height:g}"'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width:g} {height:g}">'
+        f'<rect {size} fill="white"/>{"".join(parts)}</svg>'
+    )
 
 
 def _drawn(spec: Mapping[str, Any]) -> str:
+    import vl_convert
+
     lite = "vega-lite" in spec.get("$schema", "")
     render = vl_convert.vegalite_to_svg if lite else vl_convert.vega_to_svg
     # The theme fits a figure to a web page's column; in a file, the canvas grows to hold it.
@@ -89,8 +126,11 @@ def _at_print_size(svg: str, unit: str = "") -> str:
     return _SIZE.sub(resized, svg, count=1)
 
 
-_ENCODERS: dict[str, Callable[[str], bytes]] = {
-    ".pdf": lambda svg: vl_convert.svg_to_pdf(_at_print_size(svg)),
-    ".png": lambda svg: vl_convert.svg_to_png(_at_print_size(svg), ppi=300),
-    ".svg": lambda svg: _at_print_size(svg, "pt").encode(),
-}
+def _encoded(svg: str, extension: str) -> bytes:
+    import vl_convert
+
+    if extension == ".svg":
+        return _at_print_size(svg, "pt").encode()
+    if extension == ".pdf":
+        return vl_convert.svg_to_pdf(_at_print_size(svg))
+    return vl_convert.svg_to_png(_at_print_size(svg), ppi=300)

@@ -23,9 +23,9 @@ Frames = Iterable[pd.DataFrame]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def require_writable(path: str | os.PathLike[str]) -> Path:
-    """Refuse, before any work is done, a path that ``write_table`` could not write."""
-    return require_target(path, _WRITERS)
+def require_writable(path: str | os.PathLike[str], others: Iterable[str] = ()) -> Path:
+    """Refuse a path that ``write_table`` could not write, unless it ends in one of ``others``."""
+    return require_target(path, [*_WRITERS, *others])
 
 
 def write_table(frames: Frames, path: str | os.PathLike[str]) -> None:

@@ -2,18 +2,22 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
 
-from oncowalk.analyses import Findings, analysis_named
+from oncowalk.analyses import ANALYSES, Findings, analysis_named
 from oncowalk.errors import InputError
+from oncowalk.figures import FIGURE_EXTENSIONS, Figure
+from oncowalk.outputs import require_target
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.lock import Writer
 from oncowalk.queries.store.packing import read_packed
 from oncowalk.queries.store.sources import Source, switch
 from oncowalk.queries.store.staging import draft, stage
+from oncowalk.report.tables import require_writable, write_table
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.planning.execution import compute_and_store
 from oncowalk.workspace.planning.extractor import Extractor
@@ -30,6 +34,14 @@ class Analyzed:
     findings: Findings
     reused: bool
     """Whether the stored one was up to date, and was not made again."""
+    requests: Sequence[AnalyzeRequest] = ()
+    """Those that asked for it."""
+
+    @property
+    def figure(self) -> Figure:
+        """Its figure, titled with its cohort."""
+        cohort = f"{self.source.cohort}" + (f", {it}" if (it := self.source.subtype) else "")
+        return Figure((analysis_named(self.source.kind).spec(self.findings, cohort),))
 
 
 @dataclass(frozen=True)
@@ -39,6 +51,16 @@ class AnalysisResult:
     results: list[Analyzed]
     removed: list[Source]
     """The results that a study made before, and no longer asks for."""
+    written: list[str] = field(default_factory=list)
+    """A sentence for each file."""
+
+    @property
+    def figure(self) -> Figure:
+        """Each cohort's figure, one below another; a notebook shows it."""
+        return Figure(tuple(spec for it in self.results for spec in it.figure.specs))
+
+    def _repr_svg_(self) -> str | None:
+        return self.figure.svg() if self.results else None
 
     @property
     def table(self) -> pd.DataFrame:
@@ -60,17 +82,40 @@ class AnalysisResult:
                 else [done, *it.findings.notes]
             )
             lines.append("\n  ".join(notes))
-        return "\n".join(lines + [f"Removed {source.full_title}." for source in self.removed])
+        lines += [f"Removed {source.full_title}." for source in self.removed]
+        return "\n".join(lines + self.written)
+
+
+def summaries() -> list[str]:
+    """A line on what each analysis does."""
+    width = max(map(len, ANALYSES))
+    return [f"{name:{width}}  {summary}" for name, summary in ANALYSES.items()]
+
+
+def writing_in(folder: Path, request: AnalyzeRequest) -> AnalyzeRequest:
+    """The request with its files relative to a folder."""
+    files = {"output": request.output, "figure": request.figure}
+    return request.model_copy(update={key: folder / it for key, it in files.items() if it})
+
+
+def stored_result(contents: Contents, source: Source) -> Analyzed:
+    """An analysis's result as the database keeps it, with all that its figure needs."""
+    columns = read_packed(contents.connection, source.payload)
+    return Analyzed(source, Findings.from_columns(columns, source.account), reused=True)
 
 
 def check(request: AnalyzeRequest) -> None:
-    """A mistyped name or option shows before any server starts."""
+    """A mistyped name, option or path shows before any server starts."""
     analysis = analysis_named(request.analysis)
     try:
         analysis.options.parse(request.options)
     except InputError as error:
         lines = [f"{error}\nThe options of {analysis.name}:", *analysis.options.described()]
         raise InputError("\n  ".join(lines)) from None
+    if request.output:
+        require_writable(request.output, FIGURE_EXTENSIONS)
+    if request.figure:
+        require_target(request.figure, FIGURE_EXTENSIONS)
 
 
 def analyze(
@@ -78,25 +123,51 @@ def analyze(
 ) -> AnalysisResult:
     """A ``study``'s results are made again only if their inputs or options have changed."""
     cohorts = [cohort for request in requests for cohort in request.cohort]
-    plan, compute = partial(_plans, requests), partial(_compute, study)
-    return compute_and_store(database, cohorts, plan, compute, _store)
+    plan, compute = partial(_jobs, requests), partial(_compute, study)
+    result = compute_and_store(database, cohorts, plan, compute, _store)
+    written = []
+    for request in requests:
+        own = [it for it in result.results if any(asker is request for asker in it.requests)]
+        written += _write(request, AnalysisResult(own, []))
+    return replace(result, written=written)
 
 
-def _plans(requests: Sequence[AnalyzeRequest], contents: Contents) -> list[Plan]:
-    plans: dict[tuple[str, str, str | None], Plan] = {}
+def _write(request: AnalyzeRequest, result: AnalysisResult) -> list[str]:
+    paths = [path for path in (request.output, request.figure) if path]
+    figures = [path for path in paths if path.suffix.lower() in FIGURE_EXTENSIONS]
+    written = []
+    if request.output and request.output not in figures:
+        write_table([result.table], request.output)
+        written.append(f"Wrote {len(result.table):,} rows to {request.output}.")
+    if figures:
+        result.figure.save(*figures)
+    return written + [f"Wrote the figure to {path}." for path in figures]
+
+
+@dataclass(frozen=True)
+class _Job:
+    plan: Plan
+    requests: list[AnalyzeRequest]
+
+
+def _jobs(requests: Sequence[AnalyzeRequest], contents: Contents) -> list[_Job]:
+    jobs: dict[tuple[str, str, str | None], _Job] = {}
     for request in requests:
         analysis = analysis_named(request.analysis)
         for cohort in dict.fromkeys(map(contents.cohort, request.cohort)):
             planner = Planner(contents, cohort, request.selection)
             plan = planner.plan(analysis, analysis.options.parse(request.options))
-            if plans.setdefault((analysis.name, cohort, plan.subtype_name), plan) != plan:
+            job = jobs.setdefault((analysis.name, cohort, plan.subtype_name), _Job(plan, []))
+            if job.plan != plan:
                 raise InputError(f"{cohort} can keep one result of {analysis.name}; ask for one.")
-    return list(plans.values())
+            job.requests.append(request)
+    return list(jobs.values())
 
 
-def _compute(study: str | None, contents: Contents, plans: list[Plan]) -> AnalysisResult:
+def _compute(study: str | None, contents: Contents, jobs: list[_Job]) -> AnalysisResult:
     extractor, results = Extractor(contents), []
-    for plan in plans:
+    for job in jobs:
+        plan = job.plan
         analysis, subtype = analysis_named(plan.computation.name), plan.subtype_name
         source = draft(
             analysis.name,
@@ -111,8 +182,7 @@ def _compute(study: str | None, contents: Contents, plans: list[Plan]) -> Analys
         )
         stored = _stored(contents, source)
         if study and stored and not stored.stale and stored.fingerprint == plan.fingerprint:
-            table = pd.DataFrame(read_packed(contents.connection, stored.payload))
-            results.append(Analyzed(stored, Findings(table, tuple(stored.account)), reused=True))
+            results.append(replace(stored_result(contents, stored), requests=job.requests))
             continue
         inputs = extractor.extract(plan)
         contents.database.progress(f"Analysing {source.full_title}", 0, 0)
@@ -120,7 +190,8 @@ def _compute(study: str | None, contents: Contents, plans: list[Plan]) -> Analys
         findings = replace(
             findings, notes=(*plan.notes, *extractor.warnings(plan), *findings.notes)
         )
-        results.append(Analyzed(replace(source, account=list(findings.notes)), findings, False))
+        source = replace(source, account=list(findings.notes))
+        results.append(Analyzed(source, findings, False, job.requests))
     asked = [_stored(contents, it.source) for it in results]
     own = [it for it in contents.sources if study and it.is_result and it.study == study]
     return AnalysisResult(results, [source for source in own if source not in asked])
@@ -138,8 +209,6 @@ def _store(writer: Writer, contents: Contents, result: AnalysisResult) -> None:
     with contents.database.changing(writer):
         added = []
         for it in fresh:
-            table = it.findings.table
-            columns = {str(name): table[name].to_numpy() for name in table}
-            kind = stored_kind(it.source.kind)
+            kind, columns = stored_kind(it.source.kind), it.findings.columns()
             added.append(stage(writer, kind, it.source, it.findings, None, columns)[0])
         switch(writer, added, list(filter(None, going)))

@@ -153,7 +153,7 @@ class Workspace:
 
     @takes(requests.AnalyzeRequest)
     def analyze(self, request: requests.AnalyzeRequest) -> "AnalysisResult":
-        """Run an analysis that is not a ranking, and store what it finds; see its ``table``."""
+        """Run an analysis that is not a ranking, and store it; see its ``table`` and ``figure``."""
         from oncowalk.workspace.analyze import analyze, check
 
         check(request)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from oncowalk.analyses import ANALYSIS_NAMES
+from oncowalk.analyses import ANALYSES
 from oncowalk.errors import BusyError, InputError, MissingDataError
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.runs import Run
@@ -49,7 +49,7 @@ def _removal(request: RemoveRequest, contents: Contents) -> Removal:
     """With no name, everything of that kind (in the cohort)."""
     what, cohort = folded(request.what), request.cohort
     name = None if request.name is None else str(request.name)
-    removable = ("cohort", "study", "scores", *INPUTS, *ANALYSIS_NAMES)
+    removable = ("cohort", "study", "scores", *INPUTS, *ANALYSES)
     if what not in removable:
         raise InputError(f"Cannot remove {what!r}; choose from {listing(removable)}.")
     shared = what in INPUTS and not INPUTS[what].per_cohort

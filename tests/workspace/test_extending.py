@@ -11,6 +11,7 @@ from oncowalk import analyses
 from oncowalk.analyses import Analysis, Findings
 from oncowalk.cli import app
 from oncowalk.errors import MissingDataError
+from oncowalk.figures.specs import inline, vega_lite
 from oncowalk.loader.table.origin import Data, origin_of
 from oncowalk.model import Account, Index, Loaded, Names, names
 from oncowalk.model.arrays import vocabulary
@@ -77,7 +78,13 @@ def druggable(inputs, options):
     (targets,) = inputs.other["drug-targets"]
     table = pd.DataFrame({"gene": targets.genes[targets.gene], "drug": targets.drugs[targets.drug]})
     table["patients"] = inputs.calls.patients_with(names(table["gene"]))
-    return Findings(table[table["patients"] >= options.least], ("A note.",))
+    return Findings(table[table["patients"] >= options.least], ("A note.",), {"all": table})
+
+
+def bars(findings):
+    encoding = {"y": {"field": "drug"}, "x": {"field": "patients", "type": "quantitative"}}
+    data = inline(findings.extras["all"])
+    return vega_lite("Targets", "", data=data, mark="bar", encoding=encoding)
 
 
 def treatments(findings):
@@ -91,6 +98,7 @@ ANALYSIS = Analysis(
     name="druggable",
     options=DruggableOptions,
     run=druggable,
+    figure=bars,
     needs=frozenset({"mutations", "drug-targets"}),
     unit="targets",
     edges=[EdgeType("COULD_TREAT", DRUG, GENE, treatments, {"patients": int})],
@@ -102,10 +110,9 @@ def targets(monkeypatch, toy):
     for name in ("drug_targets", "oncowalk.analyses.druggable"):
         monkeypatch.setitem(sys.modules, name, sys.modules[__name__])
     monkeypatch.setitem(INPUTS, TARGETS.name, TARGETS)
-    analyses.ANALYSIS_NAMES.append(ANALYSIS.name)
+    monkeypatch.setitem(analyses.ANALYSES, ANALYSIS.name, "Which targets are altered.")
     (toy.folder / "targets.csv").write_text("gene,drug\nOLD1,anib\nGENE2,bmab\nGENE39,bmab\n")
-    yield toy.folder / "targets.csv"
-    analyses.ANALYSIS_NAMES.remove(ANALYSIS.name)
+    return toy.folder / "targets.csv"
 
 
 def edges(address, type):
@@ -145,14 +152,19 @@ def test_an_analysis_is_stored_goes_stale_and_runs_from_a_study(
         workspace.analyze("druggable", "TOY")
     study, text = toy.folder / "study.toml", 'rank = []\ndrug_targets = "targets.csv"\n'
     text += '[cohorts.TOY]\nmutations = "calls.maf"\nsubtypes = "subtypes.tsv"\n'
-    study.write_text(text + '[[analyze]]\nanalysis = "druggable"')
+    study.write_text(text + '[[analyze]]\nanalysis = "druggable"\nfigure = "drugs.svg"')
     first = workspace.run_result(study).analyses
-    title, panel, note = str(first).splitlines()
+    title, panel, note, _ = str(first).splitlines()
     assert (title, note) == ("druggable of TOY: 1 targets.", "  A note.")
     assert "taken for a targeted panel" in panel
     assert (edges(address, "COULD_TREAT"), state()) == ([("GENE2", "bmab")], ["current"])
+    drawn = (toy.folder / "drugs.svg").read_text("utf-8")
+    assert ">Targets: TOY<" in drawn
+    assert ">anib<" in drawn
+    (toy.folder / "drugs.svg").unlink()
     again = workspace.run_result(study).analyses
     assert again.results[0].reused
+    assert (toy.folder / "drugs.svg").read_text("utf-8") == drawn
     assert again.table.to_numpy().tolist() == first.table.to_numpy().tolist()
 
     second = workspace.load_mutations(Toy(tmp_path / "more", 1).mutations, "TOY", name="second")

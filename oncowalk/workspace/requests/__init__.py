@@ -117,11 +117,17 @@ class EvaluateRequest(MethodsRequest):
 
 
 class _Analysis(Request):
-    analysis: Name = field(
-        ..., "Which analysis; docs/analyses.md lists them.", "ANALYSIS", argument=True
-    )
+    analysis: Name = field(..., "Such as pairs.", "ANALYSIS", argument=True)
     cohort: Names = _cohorts()
     options: Settings = _settings()
+    output: File | None = field(
+        None,
+        "Write the table (.tsv, .csv, .json, .parquet, .xlsx) or the figure (.svg, .png, .pdf).",
+        "FILE",
+        "--output",
+        "-o",
+    )
+    figure: File | None = field(None, "Write the figure as .svg, .png or .pdf.", "FILE")
 
 
 class AnalyzeRequest(Selection, _Analysis):

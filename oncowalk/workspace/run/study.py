@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from oncowalk.errors import InputError
 from oncowalk.model import InputKind
-from oncowalk.workspace.analyze import check
+from oncowalk.workspace.analyze import check, writing_in
 from oncowalk.workspace.inputs import INPUTS, InputSpec
 from oncowalk.workspace.load.loads import Load, load_request
 from oncowalk.workspace.planning.computations import configured
@@ -49,6 +49,7 @@ def read_study(path: Path) -> Study:
     given = {"cohorts": list(cohorts.content)} | _own_inputs(loads)
     ranks = document.requests("rank", RankEntry, given, default)
     analyses = document.requests("analyze", AnalyzeRequest, given, [])
+    analyses = [writing_in(path.parent, request) for request in analyses]
     if not (loads or ranks or analyses):
         raise InputError(f"{path} names nothing to load or rank.")
     for entry in ranks:
