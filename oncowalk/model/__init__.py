@@ -15,6 +15,7 @@ from oncowalk.model.genes import GeneCatalog, GeneFeatures, GeneList
 from oncowalk.model.inputs import InputKind, Inputs, Memo
 from oncowalk.model.networks import Coexpression, Network
 from oncowalk.model.ontology import Ontology
+from oncowalk.model.pathways import Pathways
 from oncowalk.model.rankings import EnrichedTerms, PatientScores, Ranking
 from oncowalk.model.samples import Samples, Subtypes
 
@@ -42,6 +43,7 @@ __all__ = [
     "Naming",
     "Network",
     "Ontology",
+    "Pathways",
     "PatientScores",
     "Progress",
     "Ranking",

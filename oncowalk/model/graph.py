@@ -33,6 +33,7 @@ class NodeType:
 
 GENE = NodeType("Gene", "symbol")
 TERM = NodeType("GOTerm", "id")
+PATHWAY = NodeType("Pathway", "name")
 COHORT = NodeType("Cohort", "name")
 TUMOR = NodeType("Sample", "id", {"tissue": "tumor"}, per_cohort=True)
 NORMAL = NodeType("Sample", "id", {"tissue": "normal"}, per_cohort=True)

@@ -22,11 +22,13 @@ from oncowalk.model import (
     Loaded,
     Network,
     Ontology,
+    Pathways,
     Subtypes,
     names,
 )
 from oncowalk.model.graph import (
     GENE,
+    PATHWAY,
     TERM,
     TUMOR,
     Edges,
@@ -100,6 +102,15 @@ def _annotations(go: Ontology) -> Edges:
     return Edges(Ends(go.genes, go.gene), Ends(go.terms, go.term), {"evidence": evidence})
 
 
+def _memberships(sets: Pathways) -> Edges:
+    return Edges(Ends(sets.genes, sets.gene), Ends(sets.pathways, sets.pathway))
+
+
+def _pathway_properties(collections: Sequence[Pathways]) -> Nodes:
+    pathways = np.concatenate([sets.pathways for sets in collections])
+    return Nodes(pathways, {"description": np.concatenate([it.description for it in collections])})
+
+
 _CALL_PROPERTIES: dict[str, type] = {"kind": str, "protein_change": str}
 _CALL_PROPERTIES |= dict.fromkeys(TEXT_FIELDS, str) | {"position": int, "depth": int}
 _CALL_PROPERTIES |= {"vaf": float, "population_frequency": float}
@@ -168,6 +179,14 @@ INPUTS: dict[str, InputSpec] = {
             ],
             nodes=NodeProperties(TERM, _term_properties, ["name", "namespace"]),
             default_name="go",
+        ),
+        InputSpec(
+            name="pathways",
+            reader="oncowalk.loader.pathways:read_pathways",
+            value=Pathways,
+            unit="memberships",
+            edges=[EdgeType("IN_PATHWAY", GENE, PATHWAY, _memberships, named_by="collection")],
+            nodes=NodeProperties(PATHWAY, _pathway_properties, ["description"]),
         ),
         InputSpec(
             name=InputKind.EXPRESSION,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
+from oncowalk.loader.gmt import gmt_lines, is_gmt
 from oncowalk.loader.samples import is_barcode
 from oncowalk.loader.seeds.catalogs import CATALOGS, Entries, recognize_catalog
 from oncowalk.loader.table import limits
@@ -145,8 +146,7 @@ def _recognize(table: Table) -> str:
     rows = table.layout.rows
     if catalog := recognize_catalog(table):
         return catalog
-    linked = all(len(row) > 2 and re.match("https?:", row[1]) for row in rows)
-    if linked or ".gmt" in table.stream.origin.name.lower():
+    if is_gmt(table):
         return "gmt"
     if table.find(*SYMBOL_COLUMNS, *ID_COLUMNS) is not None:
         return "table"
@@ -215,14 +215,7 @@ def _column(table: Table, name: str | None) -> Entries:
 
 def _gmt(table: Table, wanted: str | None) -> Entries:
     stream, separator = table.stream, table.layout.separator
-    lines = [
-        line for line in stream.text().split("\n") if line.strip(f" {separator}") and line[0] != "#"
-    ]
-    sets = {
-        split(line[:500], separator)[0]: line
-        for line in lines
-        if separator in line.strip(separator)
-    }
+    sets = {split(line[:500], separator)[0]: line for line in gmt_lines(table)}
     chosen = [name for name in sets if wanted is None or key(name) == key(wanted)]
     if len(chosen) != 1:
         like = [name for name in sets if wanted and key(wanted) in key(name)] or list(sets)

@@ -36,6 +36,7 @@ LINE_BYTES = Limit(8 * 10**6, "bytes in a line", _WRONG_FILE)
 KEY_BYTES = Limit(4000, "bytes in a name", "Check the file's separators and quotes.")
 """Names become keys of Neo4j's indexes, which hold about 8 KB."""
 GENES = Limit(2 * 10**6, "genes or probes", _WRONG_FILE)
+PATHWAYS = Limit(500_000, "pathways", _WRONG_FILE)
 SAMPLES = Limit(250_000, "samples", "Split it into cohorts.")
 EDGES = Limit(30 * 10**6, "edges", "Keep only the human or the confident ones.")
 ROWS = Limit(30 * 10**6, "rows", "Load only the part that you need.")

@@ -9,6 +9,9 @@ CREATE CONSTRAINT oncowalk_gene IF NOT EXISTS FOR (g:Gene) REQUIRE g.symbol IS U
 // name: term_key
 CREATE CONSTRAINT oncowalk_term IF NOT EXISTS FOR (t:GOTerm) REQUIRE t.id IS UNIQUE;
 
+// name: pathway_index
+CREATE INDEX oncowalk_pathway IF NOT EXISTS FOR (p:Pathway) ON (p.name);
+
 // name: sample_key
 CREATE CONSTRAINT oncowalk_sample IF NOT EXISTS
 FOR (s:Sample) REQUIRE (s.cohort, s.id, s.tissue) IS UNIQUE;

@@ -37,6 +37,7 @@ MIGRATIONS: Mapping[int, Sequence[Step]] = {
         lambda writer: writer.run("migrations.start_checking_edits"),
         lambda writer: writer.run("migrations.clear_removed_samples"),
         _clear_disputed_lengths,
+        lambda writer: writer.connection.run("schema.pathway_index"),
     ),
 }
 """The steps into each format from the one before.
