@@ -1,22 +1,15 @@
 """Patients' subtypes, from a clinical table."""
 
-import numpy as np
-
+from oncowalk.loader.clinical_columns import MOST_GROUPS, NOT_KNOWN, usual_spelling
 from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS, identify, is_barcode
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
-from oncowalk.loader.table.columns import MISSING, Column, listed
+from oncowalk.loader.table.columns import listed
 from oncowalk.loader.table.layout import key
 from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import Loaded, Subtypes
-
-_NOT_KNOWN = {word.lower() for word in MISSING if word != "-"} | {
-    *("unknown", "[unknown]", "[not available]", "[not evaluated]", "[not applicable]"),
-    "[discrepancy]",
-}
-_MOST_SUBTYPES = 100
 
 
 def read_subtypes(path: Data, *, column: str | None = None) -> Loaded[Subtypes]:
@@ -52,12 +45,12 @@ def read_subtypes(path: Data, *, column: str | None = None) -> Loaded[Subtypes]:
     tally = Tally.of(table.stream, "clinical table", "patients", len(name))
     tally.drop(name.among([""]), "without a patient")
     tally.drop(name.where(lambda cell: identify(cell).normal), "normal samples")
-    tally.drop(subtype.where(lambda cell: cell.lower() in _NOT_KNOWN), "without a subtype")
-    subtype = _usual_spelling(subtype)
+    tally.drop(subtype.where(lambda cell: cell.lower() in NOT_KNOWN), "without a subtype")
+    subtype = usual_spelling(subtype)
     patient = name.mapped(lambda cell: identify(cell).patient)
     tally.drop_repeats(patient.code.astype(int) * len(subtype.values) + subtype.code)
     kinds = subtype.take(tally.kept).values
-    if len(kinds) > _MOST_SUBTYPES:
+    if len(kinds) > MOST_GROUPS:
         raise table.stream.error(
             f"has {len(kinds):,} different values in column {table.header[what]!r}, too many for"
             " subtypes. Name another with --column."
@@ -71,13 +64,6 @@ def read_subtypes(path: Data, *, column: str | None = None) -> Loaded[Subtypes]:
     tally.notes.append(f"Subtypes: {listed(sorted(kinds), 12)}.")
     value = Subtypes(patient.cells[tally.kept], subtype.cells[tally.kept])
     return Loaded(value, tally.account())
-
-
-def _usual_spelling(subtype: Column) -> Column:
-    """LumA, luma and "LumA." as whichever is the most common."""
-    rarest_first = subtype.values[np.argsort(np.bincount(subtype.code), kind="stable")]
-    spelling = {cell.lower().rstrip("."): cell for cell in rarest_first}
-    return subtype.mapped(lambda cell: spelling[cell.lower().rstrip(".")])
 
 
 def _subtype_column(table: Table, who: int) -> int:

@@ -10,6 +10,7 @@ from oncowalk.model.accounts import Account, Loaded, Naming, Progress, no_progre
 from oncowalk.model.address import Address
 from oncowalk.model.alterations import AlterationKind, Alterations, Assay
 from oncowalk.model.arrays import Flags, Floats, Index, Names, names, positions
+from oncowalk.model.clinical import Clinical
 from oncowalk.model.expression import Clusters, Expression
 from oncowalk.model.genes import GeneCatalog, GeneFeatures, GeneList
 from oncowalk.model.inputs import InputKind, Inputs, Memo
@@ -25,6 +26,7 @@ __all__ = [
     "AlterationKind",
     "Alterations",
     "Assay",
+    "Clinical",
     "Clusters",
     "Coexpression",
     "EnrichedTerms",

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from oncowalk.model.arrays import Index, Names
+from oncowalk.model.samples import Samples
 
 Columns = Mapping[str, NDArray[Any]]
 """Properties by name; NaN and "" stand for an absent one."""
@@ -107,6 +108,8 @@ class StoredKind:
     nodes: NodeProperties | None = None
     patients: Callable[[Sequence[Any]], Nodes] | None = None
     """Properties by patient, from all of a cohort's values; each goes on the patient's samples."""
+    samples: Callable[[Sequence[Any], Samples], Columns] | None = None
+    """Properties for each of a cohort's samples, from all its values."""
     tumors: Callable[[Any], Nodes] | None = None
     """Properties by tumour, which take precedence."""
     calls: Callable[[Any], Columns] | None = None

@@ -9,6 +9,7 @@ from typing import Any
 from oncowalk.model.accounts import Progress, no_progress
 from oncowalk.model.alterations import Alterations
 from oncowalk.model.arrays import Floats, Names, names
+from oncowalk.model.clinical import Clinical
 from oncowalk.model.expression import Clusters, Expression
 from oncowalk.model.genes import GeneCatalog, GeneFeatures
 from oncowalk.model.networks import Coexpression, Network
@@ -27,6 +28,7 @@ class InputKind(StrEnum):
     FEATURES = "gene-features"
     CATALOG = "genes"
     SUBTYPES = "subtypes"
+    CLINICAL = "clinical"
 
 
 class Memo:
@@ -66,6 +68,8 @@ class Inputs:
     ontology: Ontology | None = None
     features: GeneFeatures | None = None
     catalog: GeneCatalog | None = None
+    clinical: Clinical | None = None
+    """A row for each tumour, joined over the cohort's clinical tables and its subtypes."""
     other: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
     """The values of each kind of input that has no field of its own, by the kind's name."""
     memo: Memo = field(default_factory=Memo)
@@ -87,5 +91,6 @@ class Inputs:
             InputKind.GO: self.ontology is not None,
             InputKind.FEATURES: self.features is not None,
             InputKind.CATALOG: self.catalog is not None,
+            InputKind.CLINICAL: self.clinical is not None,
         }
         return frozenset(need for need, there in held.items() if there)

@@ -1,5 +1,6 @@
 """A cohort's samples and the subtypes of its patients."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,25 @@ from typing import Any
 from numpy.typing import NDArray
 
 from oncowalk.model.arrays import Flags, Names, names
+
+_TYPED_BARCODE = re.compile(r"(?:TCGA|TARGET)-\w+-\w+-(\d\d)(?:\.\d+)?")
+_SAMPLE_TYPES = (
+    dict.fromkeys((1, 3, 5, 9), "Primary")
+    | dict.fromkeys((2, 4, 40), "Recurrence")
+    | dict.fromkeys((6, 7), "Metastasis")
+)
+
+
+def barcode_type(id: str) -> str:
+    """Primary, Recurrence or Metastasis, if a sample's id is a barcode that tells; else ``""``.
+
+    Examples
+    --------
+    >>> barcode_type("TCGA-A1-A0SD-06"), barcode_type("S-06")
+    ('Metastasis', '')
+    """
+    found = _TYPED_BARCODE.fullmatch(id)
+    return _SAMPLE_TYPES.get(int(found[1]), "") if found else ""
 
 
 @dataclass(frozen=True)
@@ -102,6 +122,21 @@ class Subtypes:
 
     def __len__(self) -> int:
         return len(self.patient)
+
+    @staticmethod
+    def by_patient(tables: Iterable["Subtypes"]) -> dict[str, str]:
+        """Each patient's subtypes, joined by ``"; "``.
+
+        Parameters
+        ----------
+        tables : iterable of Subtypes
+            A cohort's loads.
+        """
+        found: dict[str, list[str]] = {}
+        for table in tables:
+            for patient, subtype in zip(table.patient, table.subtype, strict=True):
+                found.setdefault(patient, []).append(subtype)
+        return {patient: "; ".join(subtypes) for patient, subtypes in found.items()}
 
     def with_patients(self, known: Mapping[str, str]) -> "Subtypes":
         """A row that names a sample counts for its patient.

@@ -7,8 +7,10 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
 from oncowalk.errors import MissingDataError
-from oncowalk.model import Coexpression, GeneCatalog, InputKind, Names, Network
+from oncowalk.model import Coexpression, GeneCatalog, InputKind, Names, Network, Samples, names
 from oncowalk.queries.extraction import extract_coexpression, extract_network, extract_seeds
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.edges import EdgeFilter
@@ -162,6 +164,17 @@ class Contents:
     def patients(self, source: Source) -> Names:
         """The patient of each of its samples."""
         return self.manifest(source).samples.with_patients(self._known_patients(source)).patient
+
+    def samples(self, cohort: str) -> Samples:
+        """All the cohort's samples, once each, with the patients that the sample sheets name."""
+        found: dict[tuple[str, bool], str] = {}
+        for source in self.sources:
+            if source.cohort == cohort and source.tumors is not None:
+                own = self.manifest(source).samples
+                keys = zip(own.id, own.normal, strict=True)
+                found |= zip(keys, self.patients(source), strict=True)
+        normal = np.array([normal for _, normal in found], dtype=bool)
+        return Samples(names(id for id, _ in found), names(found.values()), normal)
 
     def sheets(self, cohort: str | None) -> list[Source]:
         return [source for source in self.sources if source.sheet and source.cohort == cohort]

@@ -13,6 +13,7 @@ import numpy as np
 
 from oncowalk.model import (
     Alterations,
+    Clinical,
     Coexpression,
     Expression,
     GeneCatalog,
@@ -23,6 +24,7 @@ from oncowalk.model import (
     Network,
     Ontology,
     Pathways,
+    Samples,
     Subtypes,
     names,
 )
@@ -31,6 +33,7 @@ from oncowalk.model.graph import (
     PATHWAY,
     TERM,
     TUMOR,
+    Columns,
     Edges,
     EdgeType,
     Ends,
@@ -135,11 +138,13 @@ def _calls(calls: Alterations) -> Edges:
 
 
 def _subtypes(tables: Sequence[Subtypes]) -> Nodes:
-    found: dict[str, list[str]] = {}
-    for table in tables:
-        for patient, subtype in zip(table.patient, table.subtype, strict=True):
-            found.setdefault(patient, []).append(subtype)
-    return Nodes(names(found), {"subtype": names(map("; ".join, found.values()))})
+    found = Subtypes.by_patient(tables)
+    return Nodes(names(found), {"subtype": names(found.values())})
+
+
+def _clinical(tables: Sequence[Clinical], samples: Samples) -> Columns:
+    joined = Clinical.joined(tables, samples)
+    return {name: joined.column(name).to_numpy(object, na_value="") for name in joined.columns}
 
 
 INPUTS: dict[str, InputSpec] = {
@@ -227,6 +232,14 @@ INPUTS: dict[str, InputSpec] = {
             unit="patients",
             per_cohort=True,
             patients=_subtypes,
+        ),
+        InputSpec(
+            name=InputKind.CLINICAL,
+            reader="oncowalk.loader.clinical:read_clinical",
+            value=Clinical,
+            unit="rows",
+            per_cohort=True,
+            samples=_clinical,
         ),
     )
 }

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from oncowalk.errors import InputError, MissingDataError
+from oncowalk.model.slugs import identifier, words_of
 
 T = TypeVar("T")
 _LONGEST_NAME = 200
@@ -26,18 +27,14 @@ def checked_name(what: str, typed: str) -> str:
 
 def slug(name: str) -> str:
     """The name's part in a property name: "HPV+" gives ``hpv_pos``, "driver-irw" ``driver_irw``."""
-    text = unicodedata.normalize("NFKC", name).lower().replace("+", "_pos_")
-    text = re.sub(r"(?<=\w)[-−](?!\w)", "_neg_", text)
-    words = "".join(c if c.isalnum() and f"a{c}".isidentifier() else " " for c in text).split()
-    if not words:
+    if not (words := words_of(name)):
         raise InputError(f"The name {name!r} needs a letter or a digit, to name its scores by.")
     return "_".join(words)
 
 
 def property_stem(cohort: str, subtype: str | None, label: str) -> str:
     """What ``_score`` and ``_rank`` follow; never in need of backticks."""
-    stem = "_".join(slug(part) for part in (cohort, subtype, label) if part is not None)
-    return stem if stem.isidentifier() else f"_{stem}"
+    return identifier("_".join(slug(part) for part in (cohort, subtype, label) if part is not None))
 
 
 def folded(name: str) -> str:

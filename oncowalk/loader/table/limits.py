@@ -42,8 +42,15 @@ EDGES = Limit(30 * 10**6, "edges", "Keep only the human or the confident ones.")
 ROWS = Limit(30 * 10**6, "rows", "Load only the part that you need.")
 CALLS = Limit(100 * 10**6, "calls", "Split it into cohorts.")
 CELLS = Limit(10**9, "values in a matrix", "Split it into cohorts.")
+CLINICAL_COLUMNS = Limit(5000, "clinical columns", "Keep those that you need.")
 
 EXPANSION_RATIO = 200
+
+
+def clinical(columns: int) -> Limit:
+    """The rows of a clinical table, which may have 50 million cells."""
+    most = min(SAMPLES.most, 50 * 10**6 // max(columns, 1))
+    return Limit(most, f"rows for {columns:,} clinical columns", "Keep the cohort's own rows.")
 
 
 def expansion(origin: Origin) -> Limit:

@@ -10,8 +10,12 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
 
-from oncowalk.model import GeneCatalog, InputKind, Names, names
-from oncowalk.model.graph import GENE, NORMAL, TUMOR, StoredKind
+import numpy as np
+
+from oncowalk.model import GeneCatalog, InputKind, Names, Samples, names
+from oncowalk.model.clinical import SAMPLE_TYPE
+from oncowalk.model.graph import GENE, NORMAL, TUMOR, Nodes, StoredKind
+from oncowalk.model.samples import barcode_type
 from oncowalk.queries.statements import filled
 from oncowalk.queries.store.edges import NodeKeys, delete_edges
 from oncowalk.queries.store.flags import flag_calls
@@ -152,8 +156,20 @@ class _Settling:
             key: {"patient": patient, "sequenced": key in sequenced}
             for key, patient in self._patients(sources, known).items()
         }
+        for (id, _), row in rows.items():
+            row |= {SAMPLE_TYPE: type} if (type := barcode_type(id)) else {}
+        samples = Samples(
+            names(id for id, _ in rows),
+            names(row["patient"] for row in rows.values()),
+            np.array([tissue == "normal" for _, tissue in rows], dtype=bool),
+        )
         kinds = list(map(self.schema.kind, sorted({source.kind for source in sources})))
         for kind in kinds:
+            if kind.samples and (values := self._values_of(kind, sources)):
+                numbers = names(map(str, range(len(rows))))
+                found = rows_of(Nodes(numbers, kind.samples(values, samples)))
+                for number, row in zip(numbers, rows.values(), strict=True):
+                    row |= found.get(number, {})
             if kind.patients and (values := self._values_of(kind, sources)):
                 by_patient = rows_of(kind.patients([it.with_patients(known) for it in values]))
                 for row in rows.values():

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from oncowalk.model import Alterations, InputKind, Names, Network, names
+from oncowalk.model import Alterations, Clinical, InputKind, Names, Network, names
 from oncowalk.queries.store.lock import Writer
 from oncowalk.queries.store.runs import Run
 from oncowalk.queries.store.sources import Source, read_as_typed, switch
@@ -217,7 +217,8 @@ def _names_patients(value: object) -> bool:
     """Whether a file gives its samples patients that their ids do not tell, as a sheet does."""
     from oncowalk.loader.samples import identify
 
-    return isinstance(value, Alterations) and any(
-        patient != identify(id).patient
-        for id, patient in zip(value.samples.id, value.samples.patient, strict=True)
-    )
+    if not isinstance(value, Alterations | Clinical):
+        return False
+    samples = value.sheet if isinstance(value, Clinical) else value.samples
+    pairs = zip(samples.id, samples.patient, strict=True)
+    return any(patient != identify(id).patient for id, patient in pairs)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from oncowalk.errors import MissingDataError
 from oncowalk.model import (
     Alterations,
+    Clinical,
     Coexpression,
     Expression,
     GeneFeatures,
@@ -26,6 +27,7 @@ from oncowalk.system import thread_pool
 from oncowalk.workspace.contents import Contents, Part
 from oncowalk.workspace.naming import listing
 from oncowalk.workspace.planning.cache import StoredMemo
+from oncowalk.workspace.planning.clinical import clinical_table
 from oncowalk.workspace.planning.features import disagreement
 from oncowalk.workspace.planning.planner import Plan, Subtype
 
@@ -62,6 +64,7 @@ class Extractor:
                 ontology=next(iter(values(InputKind.GO)), None),
                 features=self._features(plan),
                 catalog=self.contents.catalog if InputKind.CATALOG in plan.sources else None,
+                clinical=self._clinical(plan, alterations),
                 other={k: tuple(values(k)) for k in plan.sources if k not in tuple(InputKind)},
                 progress=self.database.progress,
             )
@@ -143,6 +146,21 @@ class Extractor:
         return self._once(
             plan.cohort, ("seeds", *sets), partial(self.contents.seeds, plan.cohort, sets)
         )
+
+    def _clinical(self, plan: Plan, files: Sequence[Alterations]) -> Clinical | None:
+        """With the patients that quality control found, and only a subtype's tumours."""
+        if (tables := plan.sources.get(InputKind.CLINICAL)) is None:
+            return None
+        sources = tables + plan.sources.get(InputKind.SUBTYPES, [])
+        table = clinical_table(self.contents, plan.cohort, sources)
+        if plan.subtype:
+            table = table.take(positions(table.rows.patient, plan.subtype.patients) >= 0)
+        rows = table.rows
+        known = {
+            k: v for it in files for k, v in zip(it.samples.id, it.samples.patient, strict=True)
+        }
+        patients = names(map(known.get, rows.id, rows.patient))
+        return replace(table, rows=replace(rows, patient=patients))
 
     def _features(self, plan: Plan) -> GeneFeatures | None:
         tables = {it.name: self.value(it) for it in plan.sources.get(InputKind.FEATURES, [])}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from oncowalk import __version__
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import InputKind, Names, Subtypes
+from oncowalk.model.samples import barcode_type
 from oncowalk.queries.store.sources import Source
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import BaseOptions
@@ -106,6 +107,9 @@ class Planner:
         seeded_by_hand = Part.of(InputKind.SEEDS, self.cohort) in self.contents.additions
         seeded_by_hand &= InputKind.SEEDS not in self.selection.without
         present |= {InputKind.SEEDS} if seeded_by_hand else set()
+        if InputKind.CLINICAL in {*computation.needed(options), *computation.uses, *needs, *uses}:
+            uses |= {InputKind.SUBTYPES}
+            present |= {InputKind.CLINICAL} if self._has_columns() else set()
         if isinstance(computation, Method):
             try:
                 computation.require(options, [kind for kind in InputKind if kind in present])
@@ -122,7 +126,7 @@ class Planner:
         sources = {
             kind: chosen
             for kind, chosen in sources.items()
-            if chosen or (kind == InputKind.SEEDS and seeded_by_hand)
+            if chosen or kind == InputKind.CLINICAL or (kind == InputKind.SEEDS and seeded_by_hand)
         }
         differential = (self.selection.subgraph or computation.subgraph) == "differential"
         pairs = self._pairs() if differential and InputKind.NETWORK in sources else None
@@ -140,6 +144,13 @@ class Planner:
             notes=notes + self.contents.edit_notes(plan.used, parts),
             revisions=self.contents.revisions(plan.used, parts),
         )
+
+    def _has_columns(self) -> bool:
+        """Subtypes and barcodes give clinical columns without any clinical table."""
+        if InputKind.CLINICAL in self.selection.without:
+            return False
+        ids = self.contents.samples(self.cohort).id
+        return bool(self._loaded(InputKind.SUBTYPES)) or any(map(barcode_type, ids))
 
     def _drop_strangers(
         self, sources: dict[str, list[Source]], needed: frozenset[str]
