@@ -11,6 +11,7 @@ from oncowalk.model.address import Address
 from oncowalk.model.alterations import AlterationKind, Alterations, Assay
 from oncowalk.model.arrays import Flags, Floats, Index, Names, names, positions
 from oncowalk.model.clinical import Clinical
+from oncowalk.model.domains import Domain, Domains
 from oncowalk.model.expression import Clusters, Expression
 from oncowalk.model.genes import GeneCatalog, GeneFeatures, GeneList
 from oncowalk.model.inputs import InputKind, Inputs, Memo
@@ -29,6 +30,8 @@ __all__ = [
     "Clinical",
     "Clusters",
     "Coexpression",
+    "Domain",
+    "Domains",
     "EnrichedTerms",
     "Expression",
     "Flags",

@@ -32,6 +32,7 @@ class NodeType:
     """For a source's own nodes, the property that holds the source's name."""
 
 
+DOMAIN = NodeType("Domain", "name")
 GENE = NodeType("Gene", "symbol")
 TERM = NodeType("GOTerm", "id")
 PATHWAY = NodeType("Pathway", "name")

@@ -24,6 +24,7 @@ class InputKind(StrEnum):
     ALTERATIONS = "mutations"
     EXPRESSION = "expression"
     COEXPRESSION = "coexpression"
+    DOMAINS = "domains"
     GO = "go"
     FEATURES = "gene-features"
     CATALOG = "genes"

@@ -15,6 +15,7 @@ from oncowalk.model import (
     Alterations,
     Clinical,
     Coexpression,
+    Domains,
     Expression,
     GeneCatalog,
     GeneFeatures,
@@ -29,6 +30,7 @@ from oncowalk.model import (
     names,
 )
 from oncowalk.model.graph import (
+    DOMAIN,
     GENE,
     PATHWAY,
     TERM,
@@ -85,6 +87,21 @@ def _coding_lengths(tables: Sequence[GeneFeatures]) -> Nodes:
     """A gene on whose length the tables disagree has none."""
     genes, lengths = GeneFeatures.agreed(tables, "coding_length")
     return Nodes(genes, {"coding_length": lengths.astype(np.int64)})
+
+
+def _domain_properties(tables: Sequence[Domains]) -> Nodes:
+    (table,) = tables
+    return Nodes(table.domains, {"description": table.description})
+
+
+_OCCURRENCE = {"first": int, "last": int, "protein_length": int, "transcript": str}
+
+
+def _occurrences(table: Domains) -> Edges:
+    length = np.where(table.protein_length > 0, table.protein_length, np.nan)
+    columns = (table.first, table.last, length[table.gene], table.transcript[table.gene])
+    ends = Ends(table.genes, table.gene), Ends(table.domains, table.domain)
+    return Edges(*ends, dict(zip(_OCCURRENCE, columns, strict=True)))
 
 
 def _term_properties(ontologies: Sequence[Ontology]) -> Nodes:
@@ -163,6 +180,16 @@ INPUTS: dict[str, InputSpec] = {
             reader="oncowalk.loader.gene_features:read_features",
             value=GeneFeatures,
             nodes=NodeProperties(GENE, _coding_lengths, ["coding_length"]),
+        ),
+        InputSpec(
+            name=InputKind.DOMAINS,
+            reader="oncowalk.loader.domains:read_domains",
+            value=Domains,
+            unit="domains",
+            edges=[EdgeType("HAS_DOMAIN", GENE, DOMAIN, _occurrences, _OCCURRENCE)],
+            nodes=NodeProperties(DOMAIN, _domain_properties, ["description"]),
+            default_name="domains",
+            single=True,
         ),
         InputSpec(
             name=InputKind.NETWORK,

@@ -6,6 +6,9 @@ CREATE CONSTRAINT oncowalk_marker IF NOT EXISTS FOR (m:Oncowalk) REQUIRE m.name 
 // name: gene_key
 CREATE CONSTRAINT oncowalk_gene IF NOT EXISTS FOR (g:Gene) REQUIRE g.symbol IS UNIQUE;
 
+// name: domain_key
+CREATE CONSTRAINT oncowalk_domain IF NOT EXISTS FOR (d:Domain) REQUIRE d.name IS UNIQUE;
+
 // name: term_key
 CREATE CONSTRAINT oncowalk_term IF NOT EXISTS FOR (t:GOTerm) REQUIRE t.id IS UNIQUE;
 

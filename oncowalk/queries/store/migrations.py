@@ -38,6 +38,7 @@ MIGRATIONS: Mapping[int, Sequence[Step]] = {
         lambda writer: writer.run("migrations.clear_removed_samples"),
         _clear_disputed_lengths,
         lambda writer: writer.connection.run("schema.pathway_index"),
+        lambda writer: writer.connection.run("schema.domain_key"),
     ),
 }
 """The steps into each format from the one before.
