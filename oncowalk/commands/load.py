@@ -7,7 +7,7 @@ import typer
 from oncowalk.commands.groups import lazy_group
 from oncowalk.commands.options import from_request
 from oncowalk.commands.terminal import say, workspace
-from oncowalk.workspace.inputs import INPUTS
+from oncowalk.workspace.inputs import load_specs
 from oncowalk.workspace.load.loads import LoadRequest, load_request
 
 
@@ -17,11 +17,11 @@ def _load(request: LoadRequest) -> None:
 
 
 def _summaries() -> dict[str, str]:
-    return {str(name): load_request(spec).__doc__ or "" for name, spec in INPUTS.items()}
+    return {str(name): load_request(spec).__doc__ or "" for name, spec in load_specs().items()}
 
 
 def _command(kind: str) -> Callable[..., None]:
-    return from_request(_load, load_request(INPUTS[kind]))
+    return from_request(_load, load_request(load_specs()[kind]))
 
 
 command = typer.Typer(cls=lazy_group(_summaries, _command))

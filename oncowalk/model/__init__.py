@@ -6,7 +6,7 @@ under official symbols. The database stores these values field by field, so the 
 meanings are part of its format.
 """
 
-from oncowalk.model.accounts import Account, Loaded, Naming, Progress, no_progress
+from oncowalk.model.accounts import Account, Loaded, Naming, Part, Progress, no_progress
 from oncowalk.model.address import Address
 from oncowalk.model.alterations import AlterationKind, Alterations, Assay
 from oncowalk.model.arrays import Flags, Floats, Index, Names, names, positions
@@ -48,6 +48,7 @@ __all__ = [
     "Naming",
     "Network",
     "Ontology",
+    "Part",
     "Pathways",
     "PatientScores",
     "Progress",

@@ -1,8 +1,8 @@
 """Progress reports, and the account of what a reader kept, dropped and renamed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from oncowalk.model.arrays import Names
 
@@ -51,11 +51,26 @@ class Account:
 
 
 @dataclass(frozen=True)
+class Part:
+    """One assay or table among several that a reader was given."""
+
+    kind: str
+    """The kind of input, as in ``oncowalk load``."""
+    label: str
+    """What tells it from the other parts, such as "variants"."""
+    values: Mapping[str, Any]
+    """Its value under "", or one for each targeted panel under the panel's name."""
+    account: Account
+
+
+@dataclass(frozen=True)
 class Loaded(Generic[T]):
     """A value with its genes spelled as in the file, and the account of reading it."""
 
     value: T
     account: Account
+    parts: tuple[Part, ...] = ()
+    """If the input holds several assays or kinds of data, what to store in place of ``value``."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from oncowalk.model import Address, Progress, no_progress
 from oncowalk.queries.store.database import Database
 from oncowalk.workspace import edits, requests
 from oncowalk.workspace.hosting import Host, ServerStatus
-from oncowalk.workspace.inputs import INPUTS, InputSpec
+from oncowalk.workspace.inputs import LoadSpec, load_specs
 from oncowalk.workspace.load.accounts import ChangeResult
 from oncowalk.workspace.naming import checked_name
 from oncowalk.workspace.requests.methods import takes
@@ -86,10 +86,10 @@ class Workspace:
     def load(self, request: "LoadRequest") -> ChangeResult:
         """What each ``load_…`` method does, given its request."""
         from oncowalk.workspace.load.loading import load_files
-        from oncowalk.workspace.load.loads import Load
+        from oncowalk.workspace.load.loads import loads_of
 
-        load = Load.of(request)
-        return load_files(self._database(), [load])
+        loads = loads_of(request)
+        return load_files(self._database(), loads)
 
     if TYPE_CHECKING:
 
@@ -325,7 +325,7 @@ class Workspace:
 class _LoadMethod:
     """``Workspace.load_KIND``, made on first use, since that takes importing the kind's reader."""
 
-    def __init__(self, spec: InputSpec) -> None:
+    def __init__(self, spec: LoadSpec) -> None:
         self._spec = spec
 
     def __get__(self, workspace: Workspace | None, owner: type) -> Any:
@@ -347,5 +347,5 @@ class _LoadMethod:
         return takes(request)(load)
 
 
-for _spec in INPUTS.values():
+for _spec in load_specs().values():
     setattr(Workspace, f"load_{_spec.key}", _LoadMethod(_spec))

@@ -50,11 +50,15 @@ _FLOAT32_DIGITS = 7
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class InputSpec(StoredKind):
-    """A kind of input."""
+class LoadSpec:
+    """A ``load`` command."""
 
+    name: str
     reader: str
-    """Its function, as ``module:name``; imported only when a file is loaded."""
+    """Its function, as ``module:name``; imported only when a file is loaded.
+
+    A parameter of type ``Data`` takes a file; one of type ``Files`` takes paths, folders and globs.
+    """
     per_cohort: bool = False
     default_name: str | None = None
     """A load's name if it is given none; otherwise that is its file's."""
@@ -62,8 +66,11 @@ class InputSpec(StoredKind):
     """Whether a workspace holds just one, so that a load takes no name."""
     adds_up: bool = False
     """Whether the same content under two names would count twice, and so is loaded once."""
-    read_from_graph: bool = False
-    """Whether commands read its edges, edits and all; if not, they read the packed value."""
+    each_file: bool = False
+    """Whether it takes paths, folders and globs, and makes a load of each file, named by its stem.
+
+    They take effect together, and loading a folder or glob again removes those that have gone.
+    """
 
     @property
     def key(self) -> str:
@@ -73,6 +80,14 @@ class InputSpec(StoredKind):
     def read(self) -> Callable[..., Loaded[Any]]:
         module, function = self.reader.split(":")
         return getattr(import_module(module), function)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class InputSpec(LoadSpec, StoredKind):
+    """A kind of input."""
+
+    read_from_graph: bool = False
+    """Whether commands read its edges, edits and all; if not, they read the packed value."""
 
 
 _FROM_HGNC = ("name", "hgnc_id", "entrez_id", "ensembl_id", "location")
@@ -271,3 +286,11 @@ INPUTS: dict[str, InputSpec] = {
     )
 }
 """In the order that a study loads them: the HGNC table first, so that all the others use it."""
+
+_BUNDLES: tuple[LoadSpec, ...] = ()
+"""The commands that have no kind of their own: their readers give parts of the kinds above."""
+
+
+def load_specs() -> dict[str, LoadSpec]:
+    """Every ``load`` command, in the order that a study runs them."""
+    return {**INPUTS, **{spec.name: spec for spec in _BUNDLES}}

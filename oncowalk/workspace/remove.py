@@ -12,7 +12,7 @@ from oncowalk.queries.store.runs import Run
 from oncowalk.queries.store.sources import Source
 from oncowalk.workspace import edits
 from oncowalk.workspace.contents import Contents, share_enough
-from oncowalk.workspace.inputs import INPUTS
+from oncowalk.workspace.inputs import load_specs
 from oncowalk.workspace.load.accounts import ChangeResult, content
 from oncowalk.workspace.load.change import REACH_EVERY_COHORT, Change
 from oncowalk.workspace.naming import folded, listing, path_text, pick, slug
@@ -49,17 +49,18 @@ def _removal(request: RemoveRequest, contents: Contents) -> Removal:
     """With no name, everything of that kind (in the cohort)."""
     what, cohort = folded(request.what), request.cohort
     name = None if request.name is None else str(request.name)
-    removable = ("cohort", "study", "scores", *INPUTS, *ANALYSES)
+    specs = load_specs()
+    removable = ("cohort", "study", "scores", *specs, *ANALYSES)
     if what not in removable:
         raise InputError(f"Cannot remove {what!r}; choose from {listing(removable)}.")
-    shared = what in INPUTS and not INPUTS[what].per_cohort
+    shared = what in specs and not specs[what].per_cohort
     if cohort is not None and (shared or what == "study"):
         raise InputError(f"All cohorts share what `remove {what}` removes; leave out --cohort.")
     loads = contents.loads + [source for source in contents.sources if source.is_result]
     if what == "study":
         found = _of_study(contents, loads, name)
     elif shared:
-        found = Removal(_named([s for s in loads if s.kind == what], what, name), [])
+        found = Removal(_named(loads, what, name), [])
     else:
         typed = (name if what == "cohort" else None) or cohort
         if typed is None:
@@ -72,7 +73,7 @@ def _removal(request: RemoveRequest, contents: Contents) -> Removal:
         elif what == "scores":
             found = Removal([], _named_runs(runs, name))
         else:
-            found = Removal(_named([s for s in loads if s.kind == what], what, name), [])
+            found = Removal(_named(loads, what, name), [])
     if not found.lines():
         raise MissingDataError(
             f"There is no {what} to remove; `oncowalk status` lists what is there."
@@ -81,7 +82,14 @@ def _removal(request: RemoveRequest, contents: Contents) -> Removal:
 
 
 def _named(sources: list[Source], kind: str, name: str | None) -> list[Source]:
-    return sources if name is None else [pick(kind, name, sources, lambda source: source.name)]
+    """A load's name stands for all its parts."""
+    sources = [source for source in sources if kind in (source.kind, source.command)]
+    if name is None:
+        return sources
+    known = dict.fromkeys(it for source in sources for it in (source.load_name, source.name))
+    wholes = dict.fromkeys(source.load_name for source in sources)
+    chosen = pick(kind, name, list(known if ":" in name else wholes), str)
+    return [source for source in sources if chosen in (source.name, source.load_name)]
 
 
 def _named_runs(runs: list[Run], name: str | None) -> list[Run]:

@@ -35,6 +35,7 @@ BLANK_BYTES = Limit(100 * 10**6, "bytes of blank lines and comments", _WRONG_FIL
 LINE_BYTES = Limit(8 * 10**6, "bytes in a line", _WRONG_FILE)
 KEY_BYTES = Limit(4000, "bytes in a name", "Check the file's separators and quotes.")
 """Names become keys of Neo4j's indexes, which hold about 8 KB."""
+FILES = Limit(500_000, "files", "Check that it is the folder you meant.")
 GENES = Limit(2 * 10**6, "genes or probes", _WRONG_FILE)
 PATHWAYS = Limit(500_000, "pathways", _WRONG_FILE)
 SAMPLES = Limit(250_000, "samples", "Split it into cohorts.")

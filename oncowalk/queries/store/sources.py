@@ -59,6 +59,31 @@ class Source:
     stale: bool | None = None
     """For an analysis's result, whether an input has changed since."""
 
+    assay: str | None = None
+    """For calls, the sort of assay that made them."""
+    members: list[str] | None = None
+    """The paths of its files, if it was loaded from a folder, a glob or a list."""
+    bundle: str | None = None
+    """The command and name of the load, if that gave several sources: "cbioportal prad"."""
+    parts: int = 1
+    """How many sources that load gave."""
+    batch: str | None = None
+    """Where each file is a load of its own, the folder, glob or name that they came under."""
+
+    @property
+    def load_title(self) -> str:
+        """The command and name of its load, which a later one must have to replace it."""
+        return self.bundle or f"{self.kind} {self.name}"
+
+    @property
+    def load_name(self) -> str:
+        return self.load_title.partition(" ")[2]
+
+    @property
+    def command(self) -> str:
+        """The word after ``oncowalk load`` that brought it."""
+        return self.load_title.partition(" ")[0]
+
     @property
     def is_result(self) -> bool:
         """Whether an analysis made it; then it outlasts its inputs, as a ranking does."""

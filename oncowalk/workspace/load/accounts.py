@@ -1,9 +1,9 @@
 """The short account that ends each load."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
 from oncowalk.model import Account, Naming
 from oncowalk.queries.store.settle import Settled
@@ -23,16 +23,29 @@ class LoadResult:
     account: Account | None = None
     """The reader's counts; None when nothing had changed, so that nothing was read."""
     warnings: list[str] = field(default_factory=list)
+    siblings: Sequence[Source] = ()
+    """The other sources that it stands for: one for each further panel, or part unchanged."""
+
+    @property
+    def sources(self) -> list[Source]:
+        return [self.source, *self.siblings]
 
     def __str__(self) -> str:
-        source, head = self.source, self.source.full_title
+        source = self.source
         if self.outcome == "unchanged":
-            return f"{head}: already loaded, nothing to do."
+            return f"{_whole(source)}: already loaded, nothing to do."
+        if self.siblings:
+            totals: dict[str, Any] = {
+                name: sum(getattr(it, name) or 0 for it in self.sources)
+                for name in ("size", "kept", "tumors")
+            }
+            shared = self.siblings[-1].name.rpartition(":")[0]
+            source = replace(source, name=shared, **totals)
         details = [*source.account, *([source.naming] if source.naming else [])]
         if (merged := source.kept - source.size) > 0:
             details.append(f"Resolving names merged or left out {merged:,} more.")
         details += [f"Warning: {warning}" for warning in self.warnings]
-        return "\n  ".join([f"{head}: {self.outcome}, {content(source)}.", *details])
+        return "\n  ".join([f"{source.full_title}: {self.outcome}, {content(source)}.", *details])
 
 
 @dataclass(frozen=True)
@@ -54,6 +67,21 @@ def content(source: Source) -> str:
     if source.tumors is not None:
         text += f" in {source.tumors:,} tumours"
     return text + (f" and {source.normals:,} normals" if source.normals else "")
+
+
+def titles(sources: Collection[Source]) -> list[str]:
+    """The sources' titles; all the parts of one load go by the load's."""
+    held = Counter((source.bundle, source.cohort) for source in sources)
+    return list(
+        dict.fromkeys(
+            _whole(it) if held[it.bundle, it.cohort] == it.parts else it.full_title
+            for it in sources
+        )
+    )
+
+
+def _whole(source: Source) -> str:
+    return replace(source, kind=source.command, name=source.load_name).full_title
 
 
 def account_lines(account: Account) -> Iterator[str]:
@@ -84,14 +112,14 @@ def settled_lines(settled: Settled) -> Iterator[str]:
     for kept in settled.hand_set:
         by_name.setdefault(f"{kept.label}.{kept.name}", []).append(kept.key)
     for name, keys in by_name.items():
-        yield f"Kept the {name} set by hand on {_first(keys)}, though the file has another."
+        yield f"Kept the {name} set by hand on {first_few(keys)}, though the file has another."
     if moves := [f"{merge.old} to {merge.new}" for merge in settled.merges]:
-        yield f"Moved scores, notes and edges to new symbols: {_first(moves)}."
+        yield f"Moved scores, notes and edges to new symbols: {first_few(moves)}."
     for merge in settled.merges:
         for name, renamed in merge.renamed.items():
             yield f"{merge.new} had its own {name}, so that of {merge.old} is now its {renamed}."
 
 
-def _first(words: list[str]) -> str:
+def first_few(words: list[str]) -> str:
     more = f" and {len(words) - _SHOWN:,} more" if len(words) > _SHOWN else ""
     return ", ".join(words[:_SHOWN]) + more

@@ -1,14 +1,15 @@
 """One change to a workspace: loads and removals that take effect together, or not at all."""
 
 import shlex
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from oncowalk.model import Alterations, Clinical, InputKind, Names, Network, names
+from oncowalk.errors import InputError
+from oncowalk.model import Alterations, Clinical, InputKind, Names, Naming, Network, Part, names
 from oncowalk.queries.store.lock import Writer
 from oncowalk.queries.store.runs import Run
 from oncowalk.queries.store.sources import Source, read_as_typed, switch
@@ -23,17 +24,19 @@ from oncowalk.workspace.load.accounts import (
     account_lines,
     naming_line,
     settled_lines,
+    titles,
 )
 from oncowalk.workspace.load.coexpression import correlate
 from oncowalk.workspace.load.mismatches import mismatches
 from oncowalk.workspace.load.pending import Pending
 from oncowalk.workspace.load.replacing import require_replaceable, was_renamed
-from oncowalk.workspace.naming import listing
+from oncowalk.workspace.naming import folded, listing
 from oncowalk.workspace.planning.staleness import outdated_by_change
 from oncowalk.workspace.qc.checking import Checker
 
 if TYPE_CHECKING:
     from oncowalk.loader.identity import Resolver
+    from oncowalk.workspace.load.loads import Load
     from oncowalk.workspace.load.reading import Reader
     from oncowalk.workspace.load.steps import Step
 
@@ -78,75 +81,110 @@ class Change:
                 for computed in correlate(pending, recorrelate):
                     self.effects.append(f"Computed {computed.full_title}: {computed.account[0]}")
                 self._check(checker, recheck)
-                for result in filter(None, results.values()):
-                    if result.source in pending.added:
-                        result.warnings.extend(mismatches(pending, result.source))
+                for step in unread:
+                    for result in results[step.load]:
+                        result.warnings.extend(mismatches(pending, result.sources))
                 self._switch(removals, removed_runs)
             self.effects += settled_lines(settled)
-        return ChangeResult(list(filter(None, (results[it.load] for it in steps))), self.effects)
+        return ChangeResult([it for step in steps for it in results[step.load]], self.effects)
 
     def _remove(self, sources: Collection[Source]) -> None:
         self.pending.retire(sources)
-        self.effects += [f"Removed {source.full_title}." for source in sources]
+        self.effects += [f"Removed {title}." for title in titles(sources)]
 
-    def _keep(self, step: "Step") -> LoadResult | None:
+    def _keep(self, step: "Step") -> list[LoadResult]:
         """A load whose content is there already."""
-        load, same = step.load, step.same
-        if same is not step.namesake:
-            if old := step.namesake:
-                twin = same if isinstance(same, Source) else old
-                require_replaceable(
-                    old, load, self.study, (self._patients(old), self._patients(twin))
-                )
-                self._remove([old])
-            if isinstance(same, Source) and not self.study and was_renamed(same, load):
-                self.updates.append({"id": same.id, "name": load.name} | load.place)
-                self.effects.append(f"{same.full_title} is now named {load.name}, as its file is.")
-            elif same is not None:
+        load, old = step.load, step.namesakes
+        same = step.same if isinstance(step.same, list) else []
+        if step.same is not old:
+            if old:
+                patients = self._patients(old), self._patients(same or old)
+                require_replaceable(old[0], load, self.study, patients)
+                self._remove(old)
+            if same and not self.study and was_renamed(same[0], load):
+                self.updates.append({"id": same[0].id, "name": load.name} | load.place)
                 self.effects.append(
-                    f"{load.name} is a copy of {same.name}, so it is not loaded twice; "
-                    f"its calls go if {same.name} is replaced."
+                    f"{same[0].full_title} is now named {load.name}, as its file is."
                 )
-        elif isinstance(same, Source) and same.study:
+            else:
+                twin = same[0].load_name if same else getattr(step.same, "name", "")
+                self.effects.append(
+                    f"{load.name} is a copy of {twin}, so it is not loaded twice; "
+                    f"its calls go if {twin} is replaced."
+                )
+        else:
             # A study's load follows the study when that moves, and is the user's once they load it.
             update = load.place | {"study": self.study}
-            if any(getattr(same, name) != value for name, value in update.items()):
-                self.updates.append({"id": same.id} | update)
-        return LoadResult(same, "unchanged") if isinstance(same, Source) else None
+            self.updates += [
+                {"id": source.id} | update
+                for source in same
+                if source.study or (not self.study and (load.batch or source.members))
+                if any(getattr(source, name) != value for name, value in update.items())
+            ]
+        return [LoadResult(same[0], "unchanged", siblings=same[1:])] if same else []
 
-    def _load(self, step: "Step", read: "Reader", checker: Checker) -> LoadResult:
-        load, old = step.load, step.namesake
-        loaded = read(load)
-        typed = value = loaded.value
-        sha256, options = load.content
-        source = draft(
-            load.kind,
-            load.name,
-            load.fingerprint,
-            cohort=load.cohort,
-            sheet="samples" in load.files or _names_patients(typed),
-            sha256=sha256,
-            options=options,
-            account=list(account_lines(loaded.account)),
-            study=self.study,
-            kept=loaded.account.kept,
-            **load.place,
-        )
-        if isinstance(typed, Network):
-            source = replace(source, directed=typed.directed, weighted=typed.weight is not None)
-        naming = self._resolver.resolve(typed.genes) if hasattr(typed, "renamed") else None
-        if naming is not None:
-            value = typed.renamed(naming.symbols)
-            source = replace(source, naming=naming_line(naming))
+    def _load(self, step: "Step", read: "Reader", checker: Checker) -> list[LoadResult]:
+        load, old = step.load, step.namesakes
+        parts = read(load)
+        values = [value for part in parts for value in part.values.values()]
         outcome: Outcome = "loaded"
-        if old is not None:
-            patients = typed.samples.patient if hasattr(typed, "samples") else names([])
-            require_replaceable(old, load, self.study, (self._patients(old), patients))
-            self.pending.retire([old])
-            same = (old.fingerprint, old.name) == (load.fingerprint, load.name)
+        if old:
+            patients = names(
+                p for it in values if hasattr(it, "samples") for p in it.samples.patient
+            )
+            require_replaceable(old[0], load, self.study, (self._patients(old), patients))
+            self.pending.retire(old)
+            same = (old[0].fingerprint, old[0].load_name) == (load.fingerprint, load.name)
             outcome = "restored" if same else "replaced"
-        added = self.pending.add(source, value, naming, typed, lambda: checker.begin(source, value))
-        return LoadResult(added, outcome, loaded.account)
+        results = []
+        for part in parts:
+            first, *others = self._stage(load, part, len(values), checker)
+            results.append(LoadResult(first, outcome, part.account, siblings=others))
+        return results
+
+    def _stage(self, load: "Load", part: Part, parts: int, checker: Checker) -> Iterator[Source]:
+        """A source for each of a part's values, of the ``parts`` that the load has in all."""
+        sha256, options = load.content
+        for panel, typed in part.values.items():
+            name = ":".join(filter(None, (load.name, part.label, panel)))
+            self._require_free(part.kind, name, load)
+            source = draft(
+                part.kind,
+                name,
+                load.fingerprint,
+                cohort=load.cohort,
+                sheet="samples" in load.files or _names_patients(typed),
+                sha256=sha256,
+                options=options,
+                account=list(account_lines(part.account)),
+                study=self.study,
+                kept=part.account.kept if len(part.values) == 1 else len(typed),
+                assay=getattr(typed, "assay", None),
+                bundle=None if (part.kind, name) == (load.kind, load.name) else load.title,
+                parts=parts,
+                **load.place,
+            )
+            if isinstance(typed, Network):
+                source = replace(source, directed=typed.directed, weighted=typed.weight is not None)
+            value, naming = typed, self._naming(typed)
+            if naming is not None:
+                value = typed.renamed(naming.symbols)
+                source = replace(source, naming=naming_line(naming))
+            begin = partial(checker.begin, source, value) if parts == 1 else lambda: None
+            yield self.pending.add(source, value, naming, typed, begin)
+
+    def _naming(self, typed: Any) -> Naming | None:
+        return self._resolver.resolve(typed.genes) if hasattr(typed, "renamed") else None
+
+    def _require_free(self, kind: str, name: str, load: "Load") -> None:
+        """A part's name may be that of another load."""
+        for other in self.pending.current(kind):
+            taken = other.cohort == load.cohort and folded(other.name) == folded(name)
+            if taken and not other.derived_from:
+                raise InputError(
+                    f"{other.full_title} came with {other.load_title}, and {load.file} would give "
+                    "another of that name.\nLoad that again, or give this another --name."
+                )
 
     def _check(self, checker: Checker, more: Collection[str]) -> None:
         touched = {source.cohort for source in self.pending.added + self.pending.retired}
@@ -157,8 +195,8 @@ class Change:
             if warnings and cohort in more:  # Its rankings were made without these findings.
                 self._doubted += self.contents.of(InputKind.ALTERATIONS, cohort)
 
-    def _patients(self, source: Source) -> Names:
-        return self.pending.manifest(source).samples.patient
+    def _patients(self, sources: Sequence[Source]) -> Names:
+        return np.concatenate([self.pending.manifest(it).samples.patient for it in sources])
 
     @cached_property
     def _resolver(self) -> "Resolver":

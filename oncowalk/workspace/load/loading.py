@@ -9,6 +9,7 @@ from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.load.accounts import ChangeResult
 from oncowalk.workspace.load.change import REACH_EVERY_COHORT, Change
 from oncowalk.workspace.load.loads import Load
+from oncowalk.workspace.load.overlaps import apart, superseded
 from oncowalk.workspace.load.reading import read_ahead
 from oncowalk.workspace.load.steps import Step, named, steps_for
 
@@ -17,7 +18,7 @@ def load_files(
     database: Database,
     loads: Sequence[Load],
     study: str | None = None,
-    dropped: Callable[[Contents, list[Load]], list[Source]] = lambda contents, loads: [],
+    dropped: Callable[[Contents, list[Load]], list[Source]] = superseded,
 ) -> ChangeResult:
     """The loads take effect together, with the removal of the sources that ``dropped`` names."""
     reach_all = any(load.kind in REACH_EVERY_COHORT for load in loads)
@@ -25,6 +26,7 @@ def load_files(
 
     def decide(contents: Contents) -> tuple[list[Step], list[Source]]:
         checked = named(loads, contents)
+        checked = checked if study else [apart(load, contents) for load in checked]
         going = dropped(contents, checked)
         return steps_for(checked, contents, going, respell=study is not None), going
 

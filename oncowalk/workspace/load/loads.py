@@ -3,30 +3,34 @@
 import inspect
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any, ClassVar
+from typing import Annotated, Any, ClassVar
 
-from pydantic import create_model, model_validator
+from pydantic import BeforeValidator, create_model, model_validator
 
 from oncowalk import __version__
+from oncowalk.loader.table.file_sets import Files, FileSet, as_inputs, files_of, members_of, stem
 from oncowalk.loader.table.origin import Data, Origin, origin_of
-from oncowalk.model import Loaded
-from oncowalk.workspace.inputs import InputSpec
+from oncowalk.model import Loaded, Part, Progress, no_progress
+from oncowalk.workspace.inputs import LoadSpec
 from oncowalk.workspace.naming import fingerprint, path_text
 from oncowalk.workspace.requests.base import Name, Request, field
 
 IN_MEMORY = "table"
 """The name of a load that has no file, unless it is given one."""
 _NAMING = "Default: {}. Loading a name again replaces that load."
+_SEVERAL = Annotated[list[Any], BeforeValidator(as_inputs)]
 
 
 class LoadRequest(Request):
     """The base of each kind's request."""
 
-    spec: ClassVar[InputSpec]
+    spec: ClassVar[LoadSpec]
     files: ClassVar[tuple[str, ...]]
     """The fields that take a file or a table, the main one first."""
+    several: ClassVar[frozenset[str]]
+    """Those of them that take folders, globs and lists too."""
 
     @model_validator(mode="before")
     @classmethod
@@ -35,44 +39,46 @@ class LoadRequest(Request):
 
 
 @cache
-def load_request(spec: InputSpec) -> type[LoadRequest]:
+def load_request(spec: LoadSpec) -> type[LoadRequest]:
     """Its fields are the reader's parameters, described as in the reader's docstring."""
     reader = spec.read()
     text = inspect.getdoc(reader) or ""
     described = dict(re.findall(r"^(\w+) : .*\n((?: +.*\n?)+)", text, re.MULTILINE))
-    parameters = list(inspect.signature(reader, eval_str=True).parameters.values())
+    signature = inspect.signature(reader, eval_str=True)
+    parameters = [it for it in signature.parameters.values() if it.name != "progress"]
     required = [it for it in parameters if it.default is it.empty]
     fields: dict[str, Any] = {}
     for it in parameters:
-        help, is_file = " ".join(described.get(it.name, "").split()), _is_file(it)
-        alone = required == [it]
-        declared = field(
-            ... if it in required else it.default, help, "FILE" if is_file else None, argument=alone
-        )
-        fields["file" if alone else it.name] = (Any if is_file else it.annotation, declared)
-    positional, files = list(fields)[: len(required)], [n for n in fields if fields[n][0] is Any]
+        help, alone = " ".join(described.get(it.name, "").split()), required == [it]
+        annotation, metavar = it.annotation, None
+        if annotation in (Files, Files | None) or (alone and spec.each_file):
+            annotation, metavar = _SEVERAL, "PATH..." if alone else "PATH"
+        elif annotation in (Data, Data | None):
+            annotation, metavar = Any, "FILE"
+        declared = field(... if it in required else it.default, help, metavar, argument=alone)
+        fields["file" if alone else it.name] = (annotation, declared)
+    positional = list(fields)[: len(required)]
+    several = frozenset(name for name in fields if fields[name][0] is _SEVERAL)
+    files = [name for name in fields if fields[name][0] is Any or name in several]
     if spec.per_cohort:
         fields["cohort"] = (Name, field(..., "The cohort's name.", "C"))
         positional.append("cohort")
     if not spec.single:
-        default = spec.default_name or "the file's"
+        default = spec.default_name or ("each file's stem" if spec.each_file else "the file's")
         fields["name"] = (Name | None, field(None, _NAMING.format(default), "N"))
     summary = text.partition("\n")[0]
     request = create_model(spec.name, __base__=LoadRequest, __doc__=summary, **fields)
     request.spec, request.files, request.positional = spec, tuple(files), tuple(positional)
+    request.several = several
     return request
-
-
-def _is_file(parameter: inspect.Parameter) -> bool:
-    return parameter.annotation in (Data, Data | None)
 
 
 @dataclass(frozen=True, eq=False)
 class Load:
     """A request with its files found, and its name decided."""
 
-    spec: InputSpec
-    files: dict[str, Origin]
+    spec: LoadSpec
+    files: dict[str, Origin | FileSet]
     """By the reader's parameter; the main one comes first."""
     settings: dict[str, Any]
     """The reader's other keywords, where they are not its defaults."""
@@ -80,39 +86,37 @@ class Load:
     name: str
     named: bool
     """Whether the user chose the name."""
-
-    @classmethod
-    def of(cls, request: LoadRequest) -> "Load":
-        """Catches a wrong path before any server is started for it."""
-        spec, given = request.spec, dict(sorted(dict(request).items()))
-        cohort, name = given.pop("cohort", None), given.pop("name", None)
-        main = request.files[0]
-        files = {main: origin_of(given.pop(main), name or IN_MEMORY)}
-        for role in [role for role in given if role in request.files]:
-            if (data := given.pop(role)) is not None:
-                files[role] = origin_of(data, role)
-        for origin in files.values():
-            origin.require_readable()
-        settings = {key: it for key, it in given.items() if it is not None and it is not False}
-        part = settings.get("column") or settings.get("gene_set")
-        default = spec.default_name or path_text(files[main].name) + (f":{part}" if part else "")
-        return cls(spec, files, settings, cohort, default if name is None else name, bool(name))
+    batch: str | None = None
+    """As on a Source."""
 
     @property
     def kind(self) -> str:
         return self.spec.name
 
     @property
-    def file(self) -> Origin:
-        return next(iter(self.files.values()))
+    def title(self) -> str:
+        """As a Source's ``load_title``."""
+        return f"{self.kind} {self.name}"
 
     @property
-    def place(self) -> dict[str, str | None]:
+    def file(self) -> Origin | FileSet:
+        return next(iter(self.files.values()))
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """Those of its main files."""
+        members = members_of(self.file).values()
+        return [path_text(origin.path.resolve()) for origin in members if origin.path]
+
+    @property
+    def place(self) -> dict[str, Any]:
         """Where it comes from, as a Source records that."""
         path = self.file.path
         return {
             "file": path_text(", ".join(origin.name for origin in self.files.values())),
             "path": path_text(path.resolve()) if path else None,
+            "members": self.paths if isinstance(self.file, FileSet) else None,
+            "batch": self.batch,
         }
 
     @property
@@ -125,6 +129,36 @@ class Load:
         """Equal for loads that give the same value; another version may read a file otherwise."""
         return fingerprint(__version__, self.kind, list(self.files), self.content)
 
-    def read(self) -> Loaded[Any]:
+    def read(self, progress: Progress = no_progress) -> tuple[Part, ...]:
         (_, main), *others = self.files.items()
-        return self.spec.read()(main, **dict(others), **self.settings)
+        reader = self.spec.read()
+        told = {"progress": progress} if "progress" in inspect.signature(reader).parameters else {}
+        loaded: Loaded[Any] = reader(main, **dict(others), **self.settings, **told)
+        return loaded.parts or (Part(self.kind, "", {"": loaded.value}, loaded.account),)
+
+
+def loads_of(request: LoadRequest) -> list[Load]:
+    """One load, or one for each file. Catches a wrong path before any server is started for it."""
+    spec, given = request.spec, dict(sorted(dict(request).items()))
+    cohort, name = given.pop("cohort", None), given.pop("name", None)
+    main, files = request.files[0], {}
+    for role in (main, *sorted(request.files[1:])):
+        if (data := given.pop(role)) is not None or role == main:
+            find = files_of if role in request.several else origin_of
+            files[role] = find(data, name or IN_MEMORY if role == main else role)
+            files[role].require_readable()
+    settings = {key: it for key, it in given.items() if it is not None and it is not False}
+    part = settings.get("column") or settings.get("gene_set")
+    default = spec.default_name or _default_name(spec, files[main]) + (f":{part}" if part else "")
+    load = Load(spec, files, settings, cohort, default if name is None else name, bool(name))
+    if not (spec.each_file and isinstance(many := load.file, FileSet)):
+        return [load]
+    batch = name or (None if many.listed else load.place["path"])
+    return [
+        replace(load, files=files | {main: it}, name=_default_name(spec, it), batch=batch)
+        for it in many.members.values()
+    ]
+
+
+def _default_name(spec: LoadSpec, file: Origin | FileSet) -> str:
+    return path_text(stem(file.name) if spec.each_file and isinstance(file, Origin) else file.name)

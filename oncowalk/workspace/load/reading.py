@@ -4,12 +4,11 @@ import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from tempfile import SpooledTemporaryFile
-from typing import Any
 
-from oncowalk.model import Loaded, Progress
+from oncowalk.model import Part, Progress
 from oncowalk.workspace.load.loads import Load
 
-Reader = Callable[[Load], Loaded[Any]]
+Reader = Callable[[Load], tuple[Part, ...]]
 _KEPT_IN_MEMORY = 128 << 20
 
 
@@ -17,11 +16,11 @@ _KEPT_IN_MEMORY = 128 << 20
 def read_ahead(loads: Sequence[Load], progress: Progress) -> Iterator[Reader]:
     """Read the smallest first. All but the largest wait in a nameless file, to spare memory."""
 
-    def read(load: Load) -> Loaded[Any]:
+    def read(load: Load) -> tuple[Part, ...]:
         progress(f"Reading {load.file.name}", 0, 0)
-        return load.read()
+        return load.read(progress)
 
-    def fetch(load: Load) -> Loaded[Any]:
+    def fetch(load: Load) -> tuple[Part, ...]:
         if load.fingerprint in held:
             return held.pop(load.fingerprint)
         if load.fingerprint not in places:
@@ -40,4 +39,4 @@ def read_ahead(loads: Sequence[Load], progress: Progress) -> Iterator[Reader]:
 
 
 def _bytes(load: Load) -> int:
-    return sum(origin.path.stat().st_size for origin in load.files.values() if origin.path)
+    return sum(file.size for file in load.files.values())

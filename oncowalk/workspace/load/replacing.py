@@ -33,7 +33,7 @@ def require_replaceable(
     if load.file.path is None:
         raise InputError(
             f"This table would replace {old.full_title}, since neither was given a name.\n"
-            f"To add it, give it a name=; to replace that load, say name={old.name!r}."
+            f"To add it, give it a name=; to replace that load, say name={old.load_name!r}."
         )
     if load.spec.adds_up and set(patients[0]).isdisjoint(patients[1]):
         raise InputError(
@@ -47,7 +47,11 @@ def was_renamed(source: Source, load: "Load") -> bool:
 
     The source then takes the new name, or the next file to have the old one would replace it.
     """
+    from oncowalk.loader.table.origin import Origin
+
     if source.study or source.path is None or source.name != (source.file or "").split(", ")[0]:
+        return False
+    if source.members is not None or source.bundle or not isinstance(load.file, Origin):
         return False
     path = path_from_text(source.path)
     return not path.is_file() or replace(load.file, content=path).sha256 != load.file.sha256

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from oncowalk.errors import InputError
 from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.contents import Contents
-from oncowalk.workspace.inputs import INPUTS
+from oncowalk.workspace.inputs import load_specs
 from oncowalk.workspace.load.loads import Load
 from oncowalk.workspace.naming import checked_name, cohort_for_load, folded
 
@@ -14,16 +14,16 @@ from oncowalk.workspace.naming import checked_name, cohort_for_load, folded
 @dataclass(frozen=True)
 class Step:
     load: Load
-    namesake: Source | None
-    """The source that has the load's name."""
-    same: Source | Load | None
+    namesakes: list[Source]
+    """The sources of the earlier load of that name: one, or each of its parts."""
+    same: list[Source] | Load | None
     """What supplies its content already; None if the load has to be read."""
 
 
 def named(loads: Sequence[Load], contents: Contents) -> list[Load]:
     """The loads with checked names and cohorts, in the order of their kinds."""
     cohorts, checked = contents.cohorts, {}
-    for load in sorted(loads, key=lambda load: list(INPUTS).index(load.kind)):
+    for load in sorted(loads, key=lambda load: list(load_specs()).index(load.kind)):
         cohort = load.cohort
         if cohort is not None:
             cohort = cohort_for_load(checked_name("cohort", cohort), cohorts)
@@ -36,41 +36,52 @@ def named(loads: Sequence[Load], contents: Contents) -> list[Load]:
 
 
 def is_namesake(source: Source, load: Load) -> bool:
-    return _is_sibling(source, load) and folded(source.name) == folded(load.name)
+    return is_sibling(source, load) and folded(source.load_name) == folded(load.name)
 
 
-def _is_sibling(source: Source, load: Load) -> bool:
-    return (source.kind, source.cohort) == (load.kind, load.cohort)
+def is_sibling(source: Source, load: Load) -> bool:
+    return (source.command, source.cohort) == (load.kind, load.cohort)
 
 
 def steps_for(
     loads: Sequence[Load], contents: Contents, dropped: Collection[Source], respell: bool
 ) -> list[Step]:
     """``loads`` are as ``named`` gives them. With ``respell``, a name in another case is new."""
-    namesakes = [next((s for s in contents.loads if is_namesake(s, load)), None) for load in loads]
-    staying = [s for s in contents.loads if s not in namesakes and s not in dropped]
+    namesakes = [[s for s in contents.loads if is_namesake(s, load)] for load in loads]
+    going = {source for sources in (dropped, *namesakes) for source in sources}
+    staying = [source for source in contents.loads if source not in going]
     steps: list[Step] = []
-    for load, namesake in zip(loads, namesakes, strict=True):
+    for load, old in zip(loads, namesakes, strict=True):
         same = _copied(load, staying, steps) if load.spec.adds_up else None
-        if same is None and namesake and _is_current(namesake, load, contents):
-            same = None if respell and namesake.name != load.name else namesake
-        steps.append(Step(load, namesake, same))
+        if same is None and _are_current(old, load, contents):
+            same = None if respell and old[0].load_name != load.name else old
+        steps.append(Step(load, old, same))
     return steps
 
 
-def _copied(load: Load, staying: list[Source], earlier: list[Step]) -> Source | Load | None:
+def _copied(load: Load, staying: list[Source], earlier: list[Step]) -> list[Source] | Load | None:
     """Only what will be there after the change can stand in for the load."""
-    for source in staying:
-        if _is_sibling(source, load) and (source.sha256, source.options) == load.content:
-            return source
-    identity = (load.kind, load.cohort, load.content)
+    content = load.content
+    if twins := [s for s in staying if is_sibling(s, load) and (s.sha256, s.options) == content]:
+        return [source for source in twins if source.load_name == twins[0].load_name]
+    identity = (load.kind, load.cohort, content)
     others = (step.load for step in earlier)
     return next((it for it in others if (it.kind, it.cohort, it.content) == identity), None)
 
 
-def _is_current(source: Source, load: Load, contents: Contents) -> bool:
-    """Loading a file again restores the edges that it supplied, or that were computed from it."""
+def _are_current(sources: list[Source], load: Load, contents: Contents) -> bool:
+    """Loading a file again restores the edges that it supplied, or that were computed from it.
+
+    It restores a part that was removed, too.
+    """
     computed = [
-        s for s in contents.sources if source.id in s.derived_from and s.name == source.name
+        it
+        for source in sources
+        for it in contents.sources
+        if source.id in it.derived_from and it.name == source.name
     ]
-    return source.fingerprint == load.fingerprint and not any(s.edits for s in (source, *computed))
+    return (
+        bool(sources)
+        and all((it.fingerprint, it.parts) == (load.fingerprint, len(sources)) for it in sources)
+        and not any(it.edits for it in (*sources, *computed))
+    )

@@ -12,8 +12,8 @@ from pydantic import ValidationError
 from oncowalk.errors import InputError
 from oncowalk.model import InputKind
 from oncowalk.workspace.analyze import check, writing_in
-from oncowalk.workspace.inputs import INPUTS, InputSpec
-from oncowalk.workspace.load.loads import Load, load_request
+from oncowalk.workspace.inputs import INPUTS, LoadSpec, load_specs
+from oncowalk.workspace.load.loads import Load, load_request, loads_of
 from oncowalk.workspace.planning.computations import configured
 from oncowalk.workspace.requests import AnalyzeRequest, RankEntry, Selection
 from oncowalk.workspace.requests.base import Request, as_list, cause_of
@@ -22,6 +22,8 @@ R = TypeVar("R", bound=Request)
 S = TypeVar("S", bound=Selection)
 _LARGEST_FILE = 1 << 22
 _DEEPEST = 8
+_MOST_APART = 5
+"""A longer list of plain paths is one load, where the kind takes many files."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def read_study(path: Path) -> Study:
         cohort.allow(_keys(per_cohort=True))
         loads += cohort.loads(name)
 
-    mutated = [load.cohort for load in loads if load.kind == InputKind.ALTERATIONS]
+    mutated = [load.cohort for load in loads if _brings_calls(load)]
     default = [{"cohorts": list(dict.fromkeys(mutated))}] if mutated else []
     given = {"cohorts": list(cohorts.content)} | _own_inputs(loads)
     ranks = document.requests("rank", RankEntry, given, default)
@@ -57,6 +59,10 @@ def read_study(path: Path) -> Study:
     for request in analyses:
         check(request)
     return Study(path, loads, ranks, analyses)
+
+
+def _brings_calls(load: Load) -> bool:
+    return load.kind == InputKind.ALTERATIONS or load.kind not in INPUTS
 
 
 def _parsed(path: Path) -> dict[str, Any]:
@@ -79,7 +85,7 @@ def _parsed(path: Path) -> dict[str, Any]:
 
 
 def _keys(per_cohort: bool) -> list[str]:
-    return [spec.key for spec in INPUTS.values() if spec.per_cohort == per_cohort]
+    return [spec.key for spec in load_specs().values() if spec.per_cohort == per_cohort]
 
 
 def _own_inputs(loads: Sequence[Load]) -> dict[str, Any]:
@@ -140,13 +146,17 @@ class _Section:
         return found
 
     def loads(self, cohort: str | None) -> Iterator[Load]:
-        for spec in INPUTS.values():
+        for spec in load_specs().values():
             entries = as_list(self.content.get(spec.key))
             if spec.single and len(entries) > 1:
                 raise self.error([spec.key], "a workspace holds just one")
-            yield from (self._load(spec, entry, cohort) for entry in entries)
+            paths = [entry for entry in entries if isinstance(entry, str)]
+            if len(paths) > _MOST_APART and "file" in load_request(spec).several:
+                entries = [paths, *(entry for entry in entries if not isinstance(entry, str))]
+            for entry in entries:
+                yield from self._loads(spec, entry, cohort)
 
-    def _load(self, spec: InputSpec, entry: object, cohort: str | None) -> Load:
+    def _loads(self, spec: LoadSpec, entry: object, cohort: str | None) -> list[Load]:
         request = load_request(spec)
         given: dict[str, Any] = (
             dict(entry) if isinstance(entry, dict) else {request.files[0]: entry}
@@ -157,7 +167,9 @@ class _Section:
         main, *options = (key for key in request.model_fields if key != "cohort")
         table.allow([*options, main])
         for role in given.keys() & request.files:
-            if not isinstance(given[role], str):
+            typed = as_list(given[role]) if role in request.several else [given[role]]
+            if not all(isinstance(it, str) for it in typed):
                 raise table.error([role], "input should be a path")
-            given[role] = self.path.parent / os.path.expanduser(given[role])  # noqa: PTH111
-        return Load.of(table.validated(request, {} if cohort is None else {"cohort": cohort}))
+            paths = [self.path.parent / os.path.expanduser(it) for it in typed]  # noqa: PTH111
+            given[role] = paths if role in request.several else paths[0]
+        return loads_of(table.validated(request, {} if cohort is None else {"cohort": cohort}))
