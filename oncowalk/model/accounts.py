@@ -1,6 +1,7 @@
 """Progress reports, and the account of what a reader kept, dropped and renamed."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -71,6 +72,20 @@ class Loaded(Generic[T]):
     account: Account
     parts: tuple[Part, ...] = ()
     """If the input holds several assays or kinds of data, what to store in place of ``value``."""
+
+    @classmethod
+    def of_parts(cls, value: T, parts: Sequence[Part]) -> "Loaded[T]":
+        """With an account that sums those of the parts."""
+        accounts = [part.account for part in parts]
+        account = Account(
+            "; ".join(it.format for it in accounts),
+            "entries",
+            sum(it.read for it in accounts),
+            dict(sum((Counter(it.dropped) for it in accounts), Counter[str]())),
+            tuple(note for it in accounts for note in it.notes),
+            tuple(warning for it in accounts for warning in it.warnings),
+        )
+        return cls(value, account, tuple(parts))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oncowalk.model.arrays import Index, Names, names, positions
+from oncowalk.model.arrays import Index, Names, in_use, names, positions
 
 TEXT_FIELDS = ("chromosome", "ref", "alt", "filter", "center")
 NUMBER_FIELDS = ("position", "vaf", "depth", "population_frequency")
@@ -74,8 +74,10 @@ class Variants:
     @classmethod
     def joined(cls, parts: Sequence["Variants"]) -> "Variants":
         """The entries of several files, over one list of words."""
-        words = names(dict.fromkeys(word for part in parts for word in part.words))
-        moves = [(positions(part.words, words), part) for part in parts]
+        every = np.concatenate([part.words for part in parts])
+        words = names(dict.fromkeys(every))
+        ends = np.cumsum([len(part.words) for part in parts])
+        moves = list(zip(np.split(positions(every, words), ends[:-1]), parts, strict=True))
         return cls(
             words,
             **{n: np.concatenate([to[getattr(it, n)] for to, it in moves]) for n in TEXT_FIELDS},
@@ -85,6 +87,12 @@ class Variants:
     def take(self, which: NDArray[Any]) -> "Variants":
         fields = (*TEXT_FIELDS, *NUMBER_FIELDS)
         return replace(self, **{name: getattr(self, name)[which] for name in fields})
+
+    def compact(self) -> "Variants":
+        """With only the words that it uses; the first stays, as it may stand for the unknown."""
+        codes = {name: getattr(self, name) for name in TEXT_FIELDS}
+        words, moved = in_use(self.words, np.zeros(1, dtype=np.int32), *codes.values())
+        return replace(self, words=words, **{name: moved[it] for name, it in codes.items()})
 
     def text(self, field: str) -> Names:
         """One of the text fields, spelled out for each call."""

@@ -1,6 +1,7 @@
 """Variant tables, thresholded copy number and 0/1 matrices."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 from oncowalk.loader.alterations.adjacent import joined_bases
 from oncowalk.loader.alterations.calls import NOT_GENES, Calls
 from oncowalk.loader.alterations.filters import Filters
+from oncowalk.loader.alterations.folders import calls_by_assay
 from oncowalk.loader.alterations.maftools import is_maftools, maftools_calls
 from oncowalk.loader.alterations.matrix_calls import matrix_calls
 from oncowalk.loader.alterations.protein_changes import protein_changes
@@ -20,17 +22,18 @@ from oncowalk.loader.seeds import read_gene_list
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import Column, flags, shared
+from oncowalk.loader.table.file_sets import Files, FileSet, files_of
 from oncowalk.loader.table.matrices import Matrix
 from oncowalk.loader.table.origin import Data, origin_of
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
-from oncowalk.model import Alterations, Loaded, Names
+from oncowalk.model import Alterations, InputKind, Loaded, Names, Part, Progress, no_progress
 
 FORMATS = ("maf", "copy-number", "matrix", "matrix-by-sample")
 
 
 def read_alterations(
-    path: Data,
+    path: Files,
     *,
     panel: Data | None = None,
     samples: Data | None = None,
@@ -42,13 +45,15 @@ def read_alterations(
     keep_samples: Data | None = None,
     drop_samples: Data | None = None,
     format: str | None = None,
+    progress: Progress = no_progress,
 ) -> Loaded[Alterations]:
     """Variants, copy-number calls or a 0/1 matrix; a cohort's files add up.
 
     Parameters
     ----------
-    path : Data
+    path : Files
         A MAF or another table of variants, thresholded copy number (-2 to 2), or a 0/1 matrix.
+        Several files, folders and globs are read as one.
     panel : Data, optional
         The genes that a targeted panel covers.
     samples : Data, optional
@@ -69,11 +74,14 @@ def read_alterations(
         A list of sample or patient ids; these tumours do not count.
     format : str, optional
         Override the format that is detected: maf, copy-number, matrix or matrix-by-sample.
+    progress : Progress, optional
+        Is told how many of several files have been read.
 
     Returns
     -------
     Loaded[Alterations]
-        Each somatic event once, silent ones included, and every tumour assayed.
+        Each somatic event once, silent ones included, and every tumour assayed. If the files
+        are of several assays, ``parts`` has each apart, since they may cover different patients.
 
     Examples
     --------
@@ -85,19 +93,44 @@ def read_alterations(
     >>> read_alterations(variants).value.altered_genes.tolist()
     ['TP53']
     """
-    stream, format = Stream(path), choice("format", format, FORMATS)
-    calls = _calls(stream, format, Filters(pass_only, min_vaf, min_depth, max_population_frequency))
-    tally = calls.tally
+    files, format = files_of(path), choice("format", format, FORMATS)
+    filters = Filters(pass_only, min_vaf, min_depth, max_population_frequency)
+    read = partial(_file_calls, format=format, filters=filters)
+    if isinstance(files, FileSet):
+        options = (it for it in (panel, samples, keep_samples, drop_samples) if it is not None)
+        assays = calls_by_assay(files, read, list(map(origin_of, options)), progress)
+    else:
+        assays = [read(Stream(files))]
+    selection = Selection(samples, primary_only, keep_samples, drop_samples)
+    covered = None if panel is None else read_gene_list(origin_of(panel, "panel")).value.genes
+    parts = []
+    for calls in assays:
+        if calls.assay != "variants" and assays[0].assay == "variants":
+            calls.tally.warnings[:] = [
+                it for it in calls.tally.warnings if not it.endswith(tuple(filters.idle()))
+            ]
+        value = _events(calls, selection)
+        value = value if covered is None else _on_panel(value, covered, calls.tally)
+        parts.append(Part(InputKind.ALTERATIONS, value.assay, {"": value}, calls.tally.account()))
+    if len(parts) == 1:
+        return Loaded(value, parts[0].account)
+    return Loaded.of_parts(Alterations.joined([part.values[""] for part in parts]), parts)
+
+
+def _file_calls(stream: Stream, format: str | None, filters: Filters) -> Calls:
+    calls = _calls(stream, format, filters)
     limits.GENES.check(len(calls.gene.values), stream.origin)
     stream.check_keys("gene", calls.gene.values)
-    tally.drop(calls.gene.among(NOT_GENES), "without a gene")
-    value = _kept(calls, Selection(samples, primary_only, keep_samples, drop_samples))
+    calls.tally.drop(calls.gene.among(NOT_GENES), "without a gene")
+    return calls
+
+
+def _events(calls: Calls, selection: Selection) -> Alterations:
+    value, tally = _kept(calls, selection), calls.tally
     if value.assay == "variants":
         value = _each_event_once(value, tally)
     tally.notes.append(f"{len(value.samples):,} tumours of {len(value.patients[0]):,} patients.")
-    if panel is not None:
-        value = _on_panel(value, read_gene_list(origin_of(panel, "panel")).value.genes, tally)
-    return Loaded(value, tally.account())
+    return value
 
 
 def _calls(stream: Stream, format: str | None, filters: Filters) -> Calls:

@@ -22,6 +22,15 @@ class Origin:
     name: str
     """The file's name, or the name given to a table in memory."""
     content: Path | Frame = field(repr=False)
+    shown: str | None = None
+    """What messages call it, if not by its path: the member of an archive, or a set of files."""
+    tumor: str | None = None
+    """Among many files, the name for a tumour that this one does not name."""
+
+    @classmethod
+    def standing_for(cls, name: str, shown: str) -> "Origin":
+        """One with no content, to name several inputs in messages."""
+        return cls(name, Frame.of([name], name), shown)
 
     @property
     def path(self) -> Path | None:
@@ -37,7 +46,7 @@ class Origin:
         return self.path.stat().st_size if self.path else 0
 
     def __str__(self) -> str:
-        return f"{self.name} (in memory)" if self.path is None else str(self.path)
+        return self.shown or (f"{self.name} (in memory)" if self.path is None else str(self.path))
 
     @cached_property
     def sha256(self) -> str:

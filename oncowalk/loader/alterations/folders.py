@@ -1,0 +1,100 @@
+"""Which of many files hold calls, and whose tumours they are if the files do not say."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+from oncowalk.errors import InputError
+from oncowalk.loader.alterations.calls import Calls
+from oncowalk.loader.alterations.combining import FileCalls, combined, count_of
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.columns import listed
+from oncowalk.loader.table.file_sets import FileSet, names_calls, stem
+from oncowalk.loader.table.origin import Origin
+from oncowalk.loader.table.streams import Stream
+from oncowalk.model import Progress
+
+_ABOUT_SAMPLES = re.compile(
+    r".*(sample.?sheet|clinical|metadata).*|(samples|sheet|patients)\..*", re.IGNORECASE
+)
+_STUDY = re.compile(r"meta_study\.txt|data_clinical_sample\.txt", re.IGNORECASE)
+_PIPELINE_WORD = re.compile(
+    r"(?<![^._ -])(mutect\d?|strelka\d?|varscan\d?|muse|(somatic)?sniper|vardict|lofreq|pindel"
+    r"|freebayes|sage|lancet|octopus|tnscope|dragen|deepsomatic|caveman|gatk\d?|vep\d*|snpeff"
+    r"|annovar|funcotat(or|ed)|oncotat(or|ed)|ann|annotated|filter(ed)?|pass(ed)?|somatic|snvs?"
+    r"|snps?|indels?|variants?|mutations?|calls|results?|outputs?|mafs?|vcfs?|hg\d\d|grch\d\d)"
+    r"(?![^._ -])[._ -]*",
+    re.IGNORECASE,
+)
+
+
+def calls_by_assay(
+    files: FileSet,
+    read: Callable[[Stream], Calls],
+    besides: Collection[Origin],
+    progress: Progress,
+) -> list[Calls]:
+    """Read the files one by one, keeping only what counts. ``besides`` are the options' files."""
+    members, passed_over = _with_calls(files, besides)
+    tumors = tumor_names(list(members), files.path.name if files.path else files.name)
+    whole = Stream(Origin.standing_for(files.name, str(files)))
+    found: dict[str, list[FileCalls]] = {}
+    task, rows = f"Reading the {count_of(len(members))} of {files.name}", 0
+    for done, (name, origin) in enumerate(members.items()):
+        progress(task, done, len(members))
+        calls = read(Stream(replace(origin, tumor=tumors[done])))
+        file = FileCalls.of(name, calls, whole)
+        found.setdefault(calls.assay, []).append(file)
+        limits.CALLS.check(rows := rows + len(file.calls.gene), whole.origin)
+    assays = sorted(found, key=lambda assay: (assay != "variants", assay))
+    every = [combined(found.pop(assay)) for assay in assays]
+    if passed_over:
+        shown = listed(sorted(passed_over), 3)
+        every[0].tally.notes.append(f"Passed over {count_of(len(passed_over))}: {shown}.")
+    return every
+
+
+def _with_calls(files: FileSet, besides: Collection[Origin]) -> tuple[dict[str, Origin], list[str]]:
+    """The files to read, and the names of the others."""
+    if not files.listed and any(map(_STUDY.fullmatch, files.members)):
+        raise InputError(f"{files} is a cBioPortal study. Use `oncowalk load cbioportal`.")
+    taken = {origin.path.resolve() for origin in besides if origin.path}
+    members = {
+        name: origin
+        for name, origin in files.members.items()
+        if origin.path is None
+        or (
+            (names_calls(origin.name) or not _ABOUT_SAMPLES.fullmatch(origin.name))
+            and origin.path.resolve() not in taken
+        )
+    }
+    if not members:
+        raise InputError(f"{files} holds no file of calls, only {listed(list(files.members), 3)}.")
+    return members, [*files.passed_over, *(files.members.keys() - members.keys())]
+
+
+def tumor_names(paths: Sequence[str], folder: str) -> list[str]:
+    """What to call each file's tumour, should it have no name of its own.
+
+    Files differ in their tumours unless their paths differ only in callers and a pipeline's words.
+
+    Examples
+    --------
+    >>> tumor_names(["P1.mutect2.vcf.gz", "strelka/P1.indels.vcf", "P2/somatic.maf"], "calls")
+    ['P1', 'P1', 'P2']
+    >>> tumor_names(["P1/T1.maf", "P2/T1.maf", "P2/T2.maf"], "calls")
+    ['P1_T1', 'P2_T1', 'T2']
+    """
+    keys = []
+    for path in paths:
+        *folders, file = path.split("/")
+        steps = (_PIPELINE_WORD.sub("", step).strip("._ -") for step in (*folders, stem(file)))
+        keys.append(tuple(dict.fromkeys(filter(None, steps))) or (folder,))
+    while len(set(keys)) > 1 and len({key[-1] for key in keys}) == 1 < min(map(len, keys)):
+        keys = [key[:-1] for key in keys]
+    endings = Counter(key[start:] for key in set(keys) for start in range(len(key)))
+    shortest = (
+        next((key[-n:] for n in range(1, len(key)) if endings[key[-n:]] == 1), key) for key in keys
+    )
+    return list(map("_".join, shortest))
