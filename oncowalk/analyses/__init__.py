@@ -14,6 +14,7 @@ __all__ = ["ANALYSES", "Analysis", "Findings", "analysis_named"]
 
 ANALYSES = {
     "pairs": "Which genes exclude each other, or co-occur, beyond what burden predicts.",
+    "timing": "Which drivers are early and which late, by their allele fractions.",
 }
 """Each with what ``oncowalk analyze --help`` says of it."""
 

@@ -1,6 +1,6 @@
 """What an analysis declares about itself, and what it returns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, Self, TypeVar
 
@@ -62,6 +62,8 @@ class Analysis(Generic[O]):
     """A titled Vega or Vega-Lite specification, from findings that have at least one row."""
     needs: frozenset[str]
     """The kinds of input that must be loaded."""
+    also_needs: Callable[[O], Iterable[str]] = lambda options: ()
+    """Those that only some options need."""
     uses: frozenset[str] = frozenset()
     """Those that it takes when they are there."""
     unit: str
@@ -73,7 +75,7 @@ class Analysis(Generic[O]):
     datasets: Literal["one", "all"] = "one"
 
     def needed(self, options: O) -> frozenset[str]:
-        return self.needs
+        return self.needs.union(self.also_needs(options))
 
     def findings(self, inputs: Inputs, options: O) -> Findings:
         """``run`` on the calls as quality control leaves them."""

@@ -25,6 +25,15 @@ class Background:
     weak: list[str]
     """The layers in which much of the spread of the burdens is chance."""
 
+    @classmethod
+    def joined(cls, parts: Sequence["Background"], order: NDArray[np.intp]) -> "Background":
+        """Those of several sets of patients side by side, with the columns in this order."""
+        altered, covered, probability = (
+            np.hstack([getattr(part, name) for part in parts])[:, order]
+            for name in ("altered", "covered", "probability")
+        )
+        return cls(altered, covered, probability, sorted({it for p in parts for it in p.weak}))
+
 
 def background_of(
     layers: Sequence[Layer], genes: NDArray[np.intp], chromosome: Index

@@ -10,10 +10,50 @@ from oncowalk.errors import InputError
 from oncowalk.model import Floats, Inputs, Names, names, positions
 from oncowalk.ranking.driver_model.evidence import Evidence, Genome
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS
+from oncowalk.ranking.options import BaseOptions, option
 
 RULES = ("selected", "frequent")
 """The ways to choose genes other than by name."""
 _SELECTED_LOG_BF = 4.0
+
+
+class GeneOptions(BaseOptions):
+    """The options of every analysis that tests a cohort's drivers."""
+
+    genes: str = option(
+        "selected",
+        "selected (under selection in this cohort), frequent, or symbols joined by commas",
+    )
+    max_genes: int = option(100, "test at most this many genes", low=1, high=1000)
+    min_patients: int = option(5, "test only genes altered in this many patients", low=1)
+    fdr: float = option(0.05, "a finding is significant up to this q-value", low=0, high=1)
+
+
+def tested_genes(
+    inputs: Inputs, claimed: NDArray[np.intp], patients: NDArray[np.int64], options: GeneOptions
+) -> tuple[NDArray[np.intp], list[str]]:
+    """The genes to test, the most altered first, and what the user should know of the choice.
+
+    ``claimed`` is from :func:`candidates`, and ``patients`` counts every gene's usable carriers.
+    """
+    rare, notes = patients[claimed] < options.min_patients, []
+    if rare.any() and options.genes.lower() not in RULES:
+        listed = ", ".join(inputs.calls.genes[claimed[rare]])
+        notes.append(f"Not tested, as altered in under {options.min_patients} patients: {listed}.")
+    genes = claimed[~rare]
+    if len(genes) > options.max_genes:
+        notes.append(f"{len(genes):,} genes qualify; --set max_genes=N tests more of them.")
+    if not len(genes):
+        notes.append(
+            f"No gene of genes={options.genes} is altered in {options.min_patients} patients who "
+            "can be tested; change genes or min_patients with --set."
+        )
+    elif options.genes.lower() == "selected" and inputs.features is None:
+        notes.append(
+            "Long genes may pass for selected; give lengths with `oncowalk load gene-features`."
+        )
+    genes = np.sort(genes[: options.max_genes])
+    return genes[np.argsort(-patients[genes], kind="stable")], notes
 
 
 def candidates(inputs: Inputs, layers: Sequence[Layer], choice: str) -> NDArray[np.intp]:

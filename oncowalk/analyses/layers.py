@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from oncowalk.errors import MissingDataError
 from oncowalk.model import AlterationKind as Kind
-from oncowalk.model import Alterations, Flags, Index, Names, positions
+from oncowalk.model import Alterations, Flags, Index, Inputs, Names, positions
 from oncowalk.model.alterations import (
     COPY_NUMBER,
     POINT_VARIANTS,
@@ -102,6 +103,16 @@ def layers_of(files: Sequence[Alterations], genes: Names, patients: Names) -> li
     layers.append(layer("0/1 calls", UNCLASSIFIED, lone, mixed=any(map(len, together))))
     layers.append(layer("gains or losses", UNCLASSIFIED, together, segmental=True))
     return [layer for layer in layers if layer.calls.nnz]
+
+
+def cohort_layers(inputs: Inputs) -> list[Layer]:
+    """The layers of ``inputs.calls``' genes and patients; at least one."""
+    if layers := layers_of(inputs.alterations, inputs.calls.genes, inputs.calls.patients[0]):
+        return layers
+    raise MissingDataError(
+        "No gene is altered in the cohort: every call is silent or non-coding. Check the file "
+        "given to `oncowalk load mutations`."
+    )
 
 
 def hypermutated(layers: Sequence[Layer], patients: int) -> Flags:

@@ -14,12 +14,17 @@ from oncowalk.model.arrays import vocabulary
 _ONE_EVENT_CORRELATION = 0.5
 
 
+def chromosome_names(genes: Names, catalog: GeneCatalog | None) -> Names:
+    """Each gene's chromosome, or "" where it is not known."""
+    if catalog is None:
+        return names([""] * len(genes))
+    bands = np.append(catalog.location, "")[positions(genes, catalog.genes)]
+    return names(re.sub(r"[^\dXY].*", "", band) for band in bands)
+
+
 def chromosomes(genes: Names, catalog: GeneCatalog | None) -> Index:
     """A number for each gene's chromosome, or -1 where it is not known."""
-    if catalog is None:
-        return np.full(len(genes), -1, dtype=np.int32)
-    bands = np.append(catalog.location, "")[positions(genes, catalog.genes)]
-    return vocabulary(names(re.sub(r"[^\dXY].*", "", band) for band in bands))[1]
+    return vocabulary(chromosome_names(genes, catalog))[1]
 
 
 def possible_neighbors(

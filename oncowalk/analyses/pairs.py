@@ -10,30 +10,29 @@ from numpy.typing import NDArray
 
 from oncowalk.analyses.analysis import Analysis, Findings
 from oncowalk.analyses.background import Background, background_of
-from oncowalk.analyses.candidates import RULES, candidates
+from oncowalk.analyses.candidates import GeneOptions, candidates, tested_genes
 from oncowalk.analyses.charts.pairs import triangle
-from oncowalk.analyses.layers import Layer, hypermutated, layers_of
+from oncowalk.analyses.groups import strata_of
+from oncowalk.analyses.layers import Layer, cohort_layers, hypermutated
 from oncowalk.analyses.neighbors import chromosomes, possible_neighbors
 from oncowalk.analyses.numerics.overlaps import Direction, overlaps, shared_columns
 from oncowalk.errors import MissingDataError
-from oncowalk.model import InputKind, Inputs, Names, names, positions
+from oncowalk.model import Index, InputKind, Inputs, Names, names, positions
 from oncowalk.model.arrays import vocabulary
 from oncowalk.model.graph import GENE, Edges, EdgeType, Ends
-from oncowalk.ranking.options import BaseOptions, option
+from oncowalk.ranking.options import option
 
-_ON_EDGES = {"q_value": float, "both": int, "expected": float}
+_ON_EDGES: dict[str, type] = {
+    **dict.fromkeys(("p_value", "q_value", "expected"), float),
+    **dict.fromkeys(("altered1", "altered2", "both"), int),
+}
 
 
-class PairsOptions(BaseOptions):
-    genes: str = option(
-        "selected",
-        "selected (under selection in this cohort), frequent, or symbols joined by commas",
-    )
+class PairsOptions(GeneOptions):
     max_genes: int = option(100, "test at most this many genes", low=2, high=300)
-    min_patients: int = option(5, "test only genes altered in this many patients", low=1)
     direction: Direction = option("both", "both, exclusive or co-occurring")
     keep_hypermutated: bool = option(False, "count hypermutated patients too")
-    fdr: float = option(0.05, "a pair is significant up to this q-value", low=0, high=1)
+    strata: str = option("", "test within the values of a clinical column, such as subtype")
 
 
 def pairs(inputs: Inputs, options: PairsOptions) -> Findings:
@@ -66,10 +65,13 @@ def pairs(inputs: Inputs, options: PairsOptions) -> Findings:
       gene1 gene2  direction  both  significant
     0  BRAF  NRAS  exclusive     0         True
     """
-    inputs, layers, notes = _counted(inputs, options)
-    genes, limited = _tested(inputs, layers, options)
+    inputs, layers, stratum, notes = _counted(inputs, options)
+    claimed = candidates(inputs, layers, options.genes)
+    genes, limited = tested_genes(inputs, claimed, inputs.calls.altered_patients, options)
+    if len(genes) == 1:
+        limited.append("Fewer than two genes qualify; change genes or min_patients with --set.")
     chromosome = chromosomes(inputs.calls.genes, inputs.catalog)
-    background = background_of(layers, genes, chromosome)
+    background = _background(layers, genes, chromosome, stratum)
     symbols = inputs.calls.genes[genes]
     table = _table(symbols, background, options)
     ends = tuple(positions(names(table[end]), symbols) for end in ("gene1", "gene2"))
@@ -101,50 +103,38 @@ def pairs(inputs: Inputs, options: PairsOptions) -> Findings:
     return Findings(table, tuple(notes))
 
 
-def _counted(inputs: Inputs, options: PairsOptions) -> tuple[Inputs, list[Layer], list[str]]:
-    """The inputs and their layers, without the hypermutated patients."""
-    patients = inputs.calls.patients[0]
-    layers = layers_of(inputs.alterations, inputs.calls.genes, patients)
-    if not layers:
-        raise MissingDataError(
-            "No gene is altered in the cohort: every call is silent or non-coding. Check the file "
-            "given to `oncowalk load mutations`."
+def _counted(inputs: Inputs, options: PairsOptions) -> tuple[Inputs, list[Layer], Index, list[str]]:
+    """The inputs, layers and strata of the patients who have a stratum and are not hypermutated."""
+    patients, layers = inputs.calls.patients[0], cohort_layers(inputs)
+    stratum, notes = strata_of(inputs, options.strata)
+    dropped = hypermutated(layers, len(patients)) & (stratum >= 0) & (not options.keep_hypermutated)
+    if dropped.any():
+        notes.append(
+            f"Hypermutated patients left out: {dropped.sum():,} (--set keep_hypermutated=true)."
         )
-    dropped = hypermutated(layers, len(patients))
-    if options.keep_hypermutated or not dropped.any():
-        return inputs, layers, []
+    dropped |= stratum < 0
+    if not dropped.any():
+        return inputs, layers, stratum, notes
+    if dropped.all():
+        raise MissingDataError(f"No patient with a {options.strata} is left. {notes[-1]}")
     files = tuple(
         file.of_samples(positions(file.samples.patient, patients[dropped]) < 0)
         for file in inputs.alterations
     )
-    note = f"Hypermutated patients left out: {dropped.sum():,} (--set keep_hypermutated=true)."
-    return replace(inputs, alterations=files), [it.of_patients(~dropped) for it in layers], [note]
+    layers = [layer.of_patients(~dropped) for layer in layers]
+    return replace(inputs, alterations=files), layers, stratum[~dropped], notes
 
 
-def _tested(
-    inputs: Inputs, layers: Sequence[Layer], options: PairsOptions
-) -> tuple[NDArray[np.intp], list[str]]:
-    """The genes to test, the most altered first, and what the user should know of the choice."""
-    patients, notes = inputs.calls.altered_patients, []
-    genes = candidates(inputs, layers, options.genes)
-    rare = patients[genes] < options.min_patients
-    if rare.any() and options.genes.lower() not in RULES:
-        listed = ", ".join(inputs.calls.genes[genes[rare]])
-        notes.append(f"Not tested, as altered in under {options.min_patients} patients: {listed}.")
-    genes = genes[~rare]
-    if len(genes) > options.max_genes:
-        notes.append(f"{len(genes):,} genes qualify; --set max_genes=N tests more of them.")
-    if len(genes) < 2:
-        notes.append(
-            f"Fewer than two genes of genes={options.genes} are altered in {options.min_patients} "
-            "patients; change genes or min_patients with --set."
-        )
-    elif options.genes.lower() == "selected" and inputs.features is None:
-        notes.append(
-            "Long genes may pass for selected; give lengths with `oncowalk load gene-features`."
-        )
-    genes = np.sort(genes[: options.max_genes])
-    return genes[np.argsort(-patients[genes], kind="stable")], notes
+def _background(
+    layers: Sequence[Layer], genes: NDArray[np.intp], chromosome: Index, stratum: Index
+) -> Background:
+    """Each stratum has its own frequencies of genes."""
+    members = (stratum == number for number in np.unique(stratum))
+    parts = [
+        background_of([layer.of_patients(own) for layer in layers], genes, chromosome)
+        for own in members
+    ]
+    return Background.joined(parts, np.argsort(np.argsort(stratum, kind="stable")))
 
 
 def _table(symbols: Names, background: Background, options: PairsOptions) -> pd.DataFrame:
@@ -188,6 +178,7 @@ ANALYSIS = Analysis(
     run=pairs,
     figure=triangle,
     needs=frozenset({InputKind.ALTERATIONS}),
+    also_needs=lambda options: [InputKind.CLINICAL] if options.strata else [],
     uses=frozenset({InputKind.FEATURES, InputKind.CATALOG}),
     unit="pairs",
     edges=[

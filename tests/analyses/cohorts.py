@@ -1,13 +1,17 @@
 """Real cohorts for the analyses, and nulls made from them."""
 
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 
+from oncowalk.analyses import Findings
 from oncowalk.analyses.pairs import ANALYSIS, PairsOptions
+from oncowalk.figures import Figure
 from oncowalk.loader.alterations import read_alterations
 from oncowalk.model import Inputs
+from oncowalk.queries.store.packing import pack, unpack
 from tests.real_data import DATA
 
 AS_DISCOVER = {
@@ -42,3 +46,10 @@ def significant(inputs, **options):
 def shuffled(calls, seed=0):
     """Each gene keeps its calls and each sample its number of them."""
     return replace(calls, sample=np.random.default_rng(seed).permutation(calls.sample))
+
+
+def texts_of(analysis, findings):
+    """The words in the figure, as drawn from what the database keeps."""
+    stored = Findings.from_columns(unpack(pack(findings.columns())), findings.notes)
+    svg = ElementTree.fromstring(Figure((analysis.spec(stored, "X"),)).svg())
+    return {words for text in svg.iterfind(".//{*}text") for words in text.itertext()}

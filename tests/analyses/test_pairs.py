@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from oncowalk.analyses.pairs import PairsOptions, pairs
+from oncowalk.analyses.pairs import ANALYSIS, PairsOptions, pairs
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import AlterationKind as Kind
-from oncowalk.model import Alterations, GeneCatalog, Inputs, names
-from tests.analyses.cohorts import significant
+from oncowalk.model import Alterations, Clinical, GeneCatalog, Inputs, names
+from tests.analyses.cohorts import significant, texts_of
 from tests.ranking.cases import calls_from
 from tests.servers import cypher
 
@@ -120,6 +120,29 @@ def test_genes_gained_together_are_a_finding_only_on_different_chromosomes(kind)
     assert not found("A,A2", A="8q24.21", A2="19q13")
 
 
+def test_the_figure_names_the_genes_or_says_that_there_are_none():
+    found, none = (pairs(inputs_of(planted()), PairsOptions(min_patients=n)) for n in (5, 500))
+    assert {"A (90)", "D (40)"} <= texts_of(ANALYSIS, found)
+    assert {"Pairs: X", "There are no pairs to show."} == texts_of(ANALYSIS, none)
+
+
+def test_within_strata_genes_that_only_mark_subtypes_are_no_pair():
+    n = np.arange(300)
+    basal, marked = n % 2 == 0, n % 10 < 8
+    rows = {"A": basal & marked, "B": ~basal & marked, "C": n % 3 == 0, "D": n % 3 == 1}
+    inputs = inputs_of(calls_of(rows | passengers(np.full(300, 0.03))))
+    kinds = np.where(n < 30, None, np.where(basal, "Basal", "Luminal"))
+    inputs = replace(inputs, clinical=Clinical.of({"PAM50": kinds}, [f"p{it}" for it in n]))
+    assert set(significant(inputs, genes="A,B,C,D")) == {"A B", "C D"}
+    findings = pairs(inputs, PairsOptions(genes="A,B,C,D", strata="pam50"))
+    assert findings.table.query("significant")[["gene1", "gene2"]].to_numpy().tolist() == [
+        ["C", "D"]
+    ]
+    assert set(findings.table["patients"]) == {270}
+    with pytest.raises(MissingDataError, match="load subtypes"):
+        significant(inputs, strata="subtypes")
+
+
 def test_what_cannot_be_tested_is_said():
     inputs = inputs_of(planted())
     findings = pairs(inputs, PairsOptions(genes="A,C", min_patients=50))
@@ -138,6 +161,9 @@ def test_significant_pairs_are_edges_until_replaced(workspace, address, tmp_path
         query += "WHERE r.q_value < 0.05 RETURN a.symbol, type(r), b.symbol, r.both"
         return sorted(tuple(row.values()) for row in cypher(address, query))
 
+    def saved():
+        return workspace.query("gene-pairs", {"cohort": "x"})
+
     calls = planted()
     maf = {
         "Hugo_Symbol": calls.genes[calls.gene],
@@ -148,7 +174,13 @@ def test_significant_pairs_are_edges_until_replaced(workspace, address, tmp_path
     workspace.load_mutations(tmp_path / "calls.maf", "X")
     with pytest.raises(InputError, match=r"(?s)no option 'altered_only'.*max_genes=100: test"):
         workspace.analyze("pairs", "X", options={"altered_only": True})
+    assert "run `oncowalk analyze pairs X`" in str(saved().attrs["notes"])
     workspace.analyze("pairs", "X")
+    assert saved().iloc[:, :6].to_numpy().tolist() == [
+        ["A", "B", "exclusive", 90, 80, 0],
+        ["C", "D", "co-occurring", 40, 40, 40],
+    ]
     assert edges() == [("A", "EXCLUSIVE_WITH", "B", 0), ("C", "COOCCURS_WITH", "D", 40)]
     assert workspace.analyze("pairs", "X", options={"min_patients": 500}).table.empty
     assert not edges()
+    assert "no pair is significant" in str(saved().attrs["notes"])

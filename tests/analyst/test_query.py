@@ -210,8 +210,6 @@ def test_a_subtype_counts_only_its_own_patients(loaded, toy):
     subtype, patients = {"cohort": "2020", "subtype": "HPV+"}, calls.Tumor_Sample_Barcode.nunique()
     rare = loaded.query("rare-genes", subtype | {"percent": 101})
     assert rare.percent.tolist() == pytest.approx((100 * counts[rare.gene] / patients).tolist())
-    pair = loaded.query("gene-pairs", subtype).iloc[0]
-    assert pair.expected == pytest.approx(counts[pair.gene] * counts[pair.other] / patients)
     unexplained = loaded.query("unexplained-patients", subtype | {"top": 1})
     assert len(unexplained) == patients - counts[found.gene[0]]
 

@@ -33,6 +33,11 @@ def ask(module_workspace, ranking):
 
 
 @pytest.fixture(scope="module")
+def pairs(module_workspace, ranking):
+    return module_workspace.analyze("pairs", "THCA").table
+
+
+@pytest.fixture(scope="module")
 def files(data):
     return PlainFiles(data)
 
@@ -174,20 +179,14 @@ def test_consensus_genes(ask, ranking):
     assert found.methods.is_monotonic_decreasing
 
 
-def test_gene_pairs(ask, ranking, files):
-    calls = files.calls("THCA")
-    top = calls[calls.gene.isin(ranking("THCA").index[:20])]
-    patients, total = top.groupby("gene").patient.agg(set), len(files.patients("THCA"))
-    found = ask("gene-pairs", cohort="THCA", limit=1000)
-    assert len(found) == len(patients) * (len(patients) - 1) // 2
-    assert set(found.pattern) == {"exclusive", "co-occurring"}
-    for pair in found.itertuples():
-        a, b = patients[pair.gene], patients[pair.other]
-        table = [[len(a & b), len(a - b)], [len(b - a), total - len(a | b)]]
-        side = "less" if len(a & b) * total < len(a) * len(b) else "greater"
-        assert (pair.both, pair.pattern == "exclusive") == (len(a & b), side == "less")
-        assert pair.p == pytest.approx(stats.fisher_exact(table, side).pvalue, rel=1e-6, abs=0)
+def test_gene_pairs(ask, ranking, pairs):
+    table = pairs.query("significant")
+    found = ask("gene-pairs", cohort="THCA")
+    assert found.q.tolist() == table.q_value.tolist()
     assert found.iloc[0, :3].tolist() == ["BRAF", "NRAS", "exclusive"]
+    best = ask("gene-pairs", cohort="THCA", top=2)
+    assert len(found) > len(best) == 1
+    assert {best.gene[0], best.other[0]} == set(ranking("THCA").index[:2])
 
 
 def test_patient_drivers(ask, ranking, files):
@@ -237,10 +236,12 @@ def test_provenance(ask, ranking, data):
         assert facts[item] == ranking("KIRP")[item]["MET"]
 
 
+@pytest.mark.usefixtures("pairs")
 @pytest.mark.parametrize("name", saved_questions())
 def test_a_printed_query_runs_in_any_client_under_cypher_25(ask, module_workspace, address, name):
     required = [it.name for it in saved_questions()[name].parameters if it.default is None]
     given = {key: EXAMPLE[key] for key in required}
+    given |= {"cohort": "THCA"} if name == "gene-pairs" else {}
     printed = module_workspace.saved_cypher(name, given)
     assert "$" not in printed
     assert len(cypher(address, f"CYPHER 25 {printed}")) == len(ask(name, **given)) > 0
@@ -252,7 +253,8 @@ def test_no_saved_query_plans_to_scan_the_whole_graph(ask, module_workspace):
         given = {it.name: EXAMPLE[it.name] for it in question.parameters if it.default is None}
         (plan,) = module_workspace.query(f"EXPLAIN\n{question.cypher}", given).attrs["notes"][:1]
         assert "ProduceResults" in plan
-        assert not re.search("AllNodesScan|AllRelationshipsScan|RelationshipTypeScan", plan), name
+        assert not re.search("AllNodesScan|AllRelationshipsScan", plan), name
+        assert question.analysis or "RelationshipTypeScan" not in plan, name  # a result has few
 
 
 def test_the_export_is_the_subgraph_that_was_ranked(

@@ -8,7 +8,6 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
 
 from tests.servers import cypher, wipe
 from tests.toy import snapshot
@@ -83,9 +82,6 @@ def test_patients_with_copy_number_alone_are_in_no_variants_denominator(workspac
 
     every = workspace.query("rare-genes", {"cohort": "C", "percent": 101, "top": 1000})
     assert every["percent"].tolist() == pytest.approx((100 * table["frequency"]).tolist())
-    pair = workspace.query("gene-pairs", {"cohort": "C", "top": 3}).set_index(["gene", "other"])
-    exact = stats.fisher_exact([[3, 2], [5, 0]], "less").pvalue
-    assert pair.loc[("MYC", "TP53"), "p"] == pytest.approx(exact)
     assert (
         workspace.query("unexplained-patients", {"cohort": "C", "top": 1})["patient"].tolist()
         == exomes[:5]

@@ -26,6 +26,12 @@ class Question:
         return self.cypher.partition("\n")[0].removeprefix("// ")
 
     @property
+    def analysis(self) -> str | None:
+        """The analysis whose stored result it shows."""
+        found = re.search(r"^// Reads the result of: (\w+)", self.cypher, re.MULTILINE)
+        return found[1] if found else None
+
+    @property
     def if_empty(self) -> str | None:
         """The likely cause of an empty answer, from a comment that starts "No rows"."""
         found = re.search(r"^// (No rows\b.*)", self.cypher, re.MULTILINE)

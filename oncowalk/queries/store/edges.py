@@ -42,7 +42,8 @@ def write_edges(writer: Writer, source: Source, type: EdgeType, edges: Edges) ->
     }
     properties |= {type.named_by: "$name"} if type.named_by else {}
     if patterns.names_cohort(type, source.cohort):
-        properties |= {"cohort": "$cohort", "subtype": "$subtype"}
+        properties |= {"cohort": "$cohort"}
+    properties |= {"subtype": "$subtype"} if source.subtype else {}
     start, end = edges.start, ends_of(edges, source.cohort)
     among_one_list = type.start is type.end and start.keys is end.keys
     statement = filled(

@@ -94,7 +94,7 @@ class Answer:
             f"{name} was read as a number; if it is text, write --param {name}:text=…"
             for name in self._binding.guessed_numbers
         ]
-        return "\n".join([self._binding.question.if_empty or "No rows.", *doubts])
+        return "\n".join([self._binding.if_empty or "No rows.", *doubts])
 
 
 def answer_to(request: QueryRequest, database: Callable[[], Database]) -> Answer:

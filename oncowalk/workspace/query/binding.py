@@ -1,10 +1,12 @@
 """Give a query's parameters their types, and spell the names among them as the database does."""
 
+import shlex
 from collections.abc import Mapping
 from functools import cached_property
 
 from oncowalk.errors import InputError
 from oncowalk.model import InputKind
+from oncowalk.model.slugs import words_of
 from oncowalk.queries.adhoc.library import Question
 from oncowalk.queries.adhoc.parameters import (
     NAME_KINDS,
@@ -28,6 +30,7 @@ class Binding:
         self.given = values_for(question.parameters, given)
         self.values = defaults_of(question.parameters) | self.given
         self.notes: list[str] = []
+        self.if_empty = question.if_empty
         known = [parameter.name for parameter in question.parameters]
         self.guessed_numbers = [
             name
@@ -67,6 +70,8 @@ class Binding:
         named = [it for it in self.question.parameters if it.kind in NAME_KINDS]
         kinds = {it.kind: self.values[it.name] for it in reversed(named)}
         finder = _Finder(contents, kinds.get("cohort"), kinds.get("subtype") or None)
+        if (analysis := self.question.analysis) and kinds.get("cohort"):
+            named = self._resolve_result(contents, analysis, named)
         for parameter in named:
             typed = self.values[parameter.name]
             if typed == "" and parameter.kind not in ("method", "subtype"):
@@ -84,6 +89,30 @@ class Binding:
                 if any(e.name in self.question.cypher for e in INPUTS[it.kind].edges)
             ]
             self.notes += contents.edit_notes([s for it in shown for s in contents.of(*it)], shown)
+
+    def _resolve_result(
+        self, contents: Contents, analysis: str, named: list[Parameter]
+    ) -> list[Parameter]:
+        """Find the stored result; return the names still to resolve. No ranking is needed."""
+        cohort, subtype = contents.cohort(self.values["cohort"]), self.values.get("subtype", "")
+        command = ["oncowalk", "analyze", analysis, cohort, *["--subtype", subtype] * bool(subtype)]
+        wanted = words_of(subtype)
+        stored = [
+            it for it in contents.of(analysis, cohort) if words_of(it.subtype or "") == wanted
+        ]
+        self.if_empty = self.question.if_empty
+        if not stored:
+            self.if_empty = (
+                f"No rows: {cohort} has no such result yet; run `{shlex.join(command)}`."
+            )
+        elif stored[0].stale:
+            self.notes.append(
+                f"{stored[0].full_title} is stale: its inputs have changed since. "
+                f"Run `{shlex.join(command)}` again."
+            )
+        self.values["subtype"] = (stored[0].subtype or "") if stored else subtype
+        ranked = self.given.keys() & {"method", "top"}
+        return [it for it in named if it.kind != "subtype" and (ranked or it.kind != "method")]
 
 
 class _Finder:
