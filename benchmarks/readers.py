@@ -20,6 +20,7 @@ import pandas as pd
 
 from benchmarks.timing import best_time, print_table
 from oncowalk.loader.alterations import read_alterations
+from oncowalk.loader.clinical import read_clinical
 from oncowalk.loader.expression import read_expression
 from oncowalk.loader.gene_features import read_features
 from oncowalk.loader.genes import read_catalog
@@ -89,6 +90,7 @@ def real_cases(folder: Path) -> Iterator[Case]:
     yield Case("GEO series", by_probe, series, {"skiprows": _lines_above(series)}, platform)
     yield Case("HGNC", read_catalog, DATA / "genes/hgnc_complete_set.txt.gz")
     yield Case("gene features", read_features, DATA / "genes/mutsigcv_gene_features.txt")
+    yield Case("clinical", read_clinical, DATA / "clinical/tcga_cdr.tsv.gz")
     breast = partial(read_gene_list, cancer_type="BRCA")
     yield Case("CancerMine", breast, DATA / "benchmarks/cancermine_v47.tsv.gz")
     slim = partial(read_ontology, DATA / "formats/goslim_generic.obo")
@@ -126,6 +128,12 @@ def large_cases(folder: Path) -> Iterator[Case]:
         ],
     )
     yield Case("3 million variants", read_alterations, path)
+
+    clinical = pd.read_csv(DATA / "clinical/tcga_cdr.tsv.gz", sep="\t", low_memory=False)
+    clinical = clinical.sample(200_000, replace=True, random_state=0).iloc[:, 1:]
+    ids = [f"S{number}" for number in range(len(clinical))]
+    write(sample=ids, patient=[f"P{id[1:-1]}" for id in ids], **clinical.reset_index(drop=True))
+    yield Case("200,000 clinical rows", read_clinical, path)
 
     rows = ["\t".join(f"{x:.3f}" for x in random.random(len(samples)) * 15) for _ in range(50)]
     with path.open("w") as file:

@@ -20,7 +20,7 @@ Top = Annotated[
     Option(metavar="K", min=1, help="Print each ranking's best K; on a terminal, 20 by default."),
 ]
 _ON_TERMINAL = 20
-_GROUPS = ("cohort", "method", "sample")
+_GROUPS = ("cohort", "subtype", "method", "sample")
 _NOT_ON_TERMINAL = (
     "rare",
     "assayed_patients",
@@ -67,7 +67,7 @@ def present(result: "RankResult", top: int | None, output: Path | None) -> None:
             for key, part in table.groupby(groups, sort=False) if groups else [((), table)]:
                 show(
                     _narrowed(part.head(top or _ON_TERMINAL)),
-                    " / ".join(key),
+                    " / ".join(filter(None, key)),
                     ("gene", "role", "seed"),
                 )
     elif top:

@@ -1,28 +1,24 @@
 """Clinical tables: any columns about patients or samples."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from oncowalk.loader.clinical_columns import NOT_KNOWN, Typed, typed
-from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS, identify, is_barcode
+from oncowalk.loader.clinical_columns import Typed, typed
+from oncowalk.loader.clinical_rows import id_columns, rows_of
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
-from oncowalk.loader.table.columns import Column, listed
-from oncowalk.loader.table.layout import key, split
+from oncowalk.loader.table.layout import split
 from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
-from oncowalk.model import Clinical, Loaded, Samples, names
+from oncowalk.model import Clinical, Index, Loaded, Samples, names
 from oncowalk.model.clinical import ColumnType, agreed, column_key, property_name
 
-_PATIENT_COLUMNS = (
-    *("case_submitter_id", "cases.submitter_id", *PATIENT_COLUMNS, "Subject ID", "Donor ID"),
-    *("Participant ID", "participant", "Individual ID", "icgc_donor_id"),
-)
-_SAMPLE_COLUMNS = (*SAMPLE_COLUMNS, "Sample Identifier", "bcr_sample_barcode")
 _DECLARED_TYPES = {"STRING", "NUMBER", "BOOLEAN"}
+_MAFTOOLS_SLOT = "clinical.data"
 _SHOWN = 12
 
 
@@ -34,7 +30,7 @@ def read_clinical(
     Parameters
     ----------
     path : Data
-        A table with a row for each patient or sample.
+        A table with a row for each patient or sample, or a saved maftools object.
     sample_column : str, optional
         The column that names samples, if its header is not a usual one.
     patient_column : str, optional
@@ -51,8 +47,9 @@ def read_clinical(
     >>> read_clinical(table).value.of_patients("age_years", ["P1", "P2"]).tolist()
     [61, <NA>]
     """
-    table = Table.open(Stream(path))
-    who = _id_columns(table, sample_column, patient_column)
+    stream = Stream(path)
+    table = Table.open(stream.slot(_MAFTOOLS_SLOT) if stream.slots else stream)
+    who = id_columns(table, sample_column, patient_column)
     wanted = [i for i in table.columns if i not in who and column_key(table.header[i])]
     limits.CLINICAL_COLUMNS.check(len(wanted), table.stream.origin)
     if not wanted and None in who:
@@ -61,84 +58,24 @@ def read_clinical(
 
     unit = "patients" if who[0] is None else "samples"
     tally = Tally.of(table.stream, "clinical table", unit, len(sample))
-    sample, patient = (_without_placeholders(it) for it in (sample, patient))
-    tally.drop(sample.among([""]) & patient.among([""]), "without a name")
-    tally.drop(patient.where(_is_header), "further header lines")
-    if not tally.kept.all():
-        sample, patient, *columns = (it.take(tally.kept) for it in (sample, patient, *columns))
-    rows = _rows(table, sample, patient)
+    rows, group = rows_of(table, sample, patient, tally)
 
     texts = _declared_text(table)
-    found = [
-        typed(table.header[i], column, is_text=i in texts)
+    whole = tally.kept.all()
+    found = {
+        i: typed(table.header[i], column if whole else column.take(tally.kept), is_text=i in texts)
         for i, column in zip(wanted, columns, strict=True)
-    ]
-    titles = _distinct_names([table.header[i] for i in wanted])
-    value = _without_repeats(_assembled(rows, titles, found), tally)
-    tally.notes += _notes(value, [table.header[i] for i in wanted], found)
+    }
+    filled = {i: column for i, column in found.items() if column is not None}
+    headers = [table.header[i] for i in filled]
+    value = _assembled(rows, _distinct_names(headers), list(filled.values()))
+    value = _without_repeats(value, group, tally)
+    tally.notes += _notes(value, headers, list(filled.values()))
+    if empty := [table.header[i] for i in found if i not in filled]:
+        tally.notes.append(f"Columns with no value were passed over: {_first(empty)}.")
     if unnamed := [i + 1 for i in table.columns if i not in (*who, *wanted)]:
         tally.notes.append(f"Columns with no name were passed over: {_first(map(str, unnamed))}.")
     return Loaded(value, tally.account())
-
-
-def _id_columns(
-    table: Table, sample_name: str | None, patient_name: str | None
-) -> tuple[int | None, int | None]:
-    """The columns of samples and of patients; a table may lack one."""
-    sample = table.need(sample_name) if sample_name else table.find(*_SAMPLE_COLUMNS)
-    patient = table.need(patient_name) if patient_name else table.find(*_PATIENT_COLUMNS)
-    if patient is not None and not patient_name and _tells_cases_from_controls(table, patient):
-        patient = table.find(*(name for name in _PATIENT_COLUMNS if name != "case"))
-    if sample == patient and sample is not None:
-        return (None, patient) if patient_name else (sample, None)
-    if sample is not None or patient is not None:
-        return sample, patient
-    first = table.columns[0]
-    if is_barcode(table.header[first]):
-        raise table.stream.error("has no header. Add a first line that names its columns.")
-    barcodes = (i for i in table.columns if all(map(is_barcode, table.head(i))))
-    found = next(barcodes, table.find("id", "name"))
-    if found is None and key(table.header[first]) not in ("", "unnamed0", "index"):
-        raise table.stream.error(
-            f"has no column of samples or patients among {listed(table.header)}. Name one with"
-            " --sample-column or --patient-column."
-        )
-    return first if found is None else found, None
-
-
-def _tells_cases_from_controls(table: Table, column: int) -> bool:
-    return key(table.header[column]) == "case" and len(set(table.head(column))) <= 2
-
-
-def _without_placeholders(column: Column) -> Column:
-    absent = column.where(lambda cell: cell and cell.lower() in NOT_KNOWN)
-    return column.otherwise(absent, Column.blank(len(column))) if absent.any() else column
-
-
-def _is_header(cell: str) -> bool:
-    """TCGA's own tables have two more lines of names."""
-    return cell.startswith(("CDE_ID:", "bcr_patient_barcode"))
-
-
-def _rows(table: Table, sample: Column, patient: Column) -> Samples:
-    for what, column in (("sample", sample), ("patient", patient)):
-        table.stream.check_keys(what, column.values)
-    ids, patients, normal = [], [], []
-    owners: dict[str, str] = {}
-    for name, person in zip(sample.cells, patient.cells, strict=True):
-        own = identify(name or person)
-        theirs = identify(person).patient if name and person else own.patient
-        is_sample = bool(name) or own.id.upper() != own.patient
-        if name and person and owners.setdefault(own.id.upper(), theirs) != theirs:
-            raise table.error_at(
-                name,
-                f"the sample {name!r} belongs to both {owners[own.id.upper()]} and {theirs}."
-                " Mend that, or name the right columns with --sample-column and --patient-column.",
-            )
-        ids.append(own.id if is_sample else "")
-        patients.append(theirs)
-        normal.append(own.normal)
-    return Samples(names(ids), names(patients), np.array(normal, dtype=bool))
 
 
 def _declared_text(table: Table) -> set[int]:
@@ -166,29 +103,28 @@ def _distinct_names(headers: list[str]) -> list[str]:
 def _assembled(rows: Samples, titles: list[str], columns: list[Typed]) -> Clinical:
     cells, start = np.empty((len(columns), len(rows))), 0
     for i, column in enumerate(columns):
-        cells[i] = column.cells + (start if column.type == ColumnType.TEXT else 0)
+        values = column.values + (start if column.type == ColumnType.TEXT else 0)
+        values.take(column.code, out=cells[i], mode="clip")
         start += len(column.words)
     words = np.concatenate([names([]), *(column.words for column in columns)])
     return Clinical(rows, names(titles), names(str(it.type) for it in columns), cells, words)
 
 
-def _without_repeats(table: Clinical, tally: Tally) -> Clinical:
-    """One row for each name, with the cells that its rows agree on."""
-    rows = table.rows
-    keys = names(id.upper() or f"\t{it}" for id, it in zip(rows.id, rows.patient, strict=True))
-    repeated = pd.Index(keys).duplicated()
-    if not repeated.any():
+def _without_repeats(table: Clinical, group: Index, tally: Tally) -> Clinical:
+    """One row for each sample or patient, with the cells that its rows agree on."""
+    if np.bincount(group).max(initial=0) <= 1:
         return table
+    repeated = pd.Index(group).duplicated()
     tally.drop_among_kept(repeated, "repeats")
-    cells, _ = agreed(table.cells, keys, keys)
+    cells, _ = agreed(table.cells, group, group)
     lost = np.isnan(cells) & ~np.isnan(table.cells)
-    if lost.any():
+    if len(rows := np.flatnonzero(lost.any(axis=0))):
         tally.warnings.append(
-            f"{len(set(keys[lost.any(axis=0)])):,} {tally.unit}, such as "
-            f"{keys[lost.any(axis=0)][0].strip()}, have rows that disagree, and so no value, in "
-            f"{_first(table.columns[lost.any(axis=1)])}."
+            f"{len(set(group[rows])):,} {tally.unit}, such as "
+            f"{table.rows.id[rows[0]] or table.rows.patient[rows[0]]}, have rows that disagree, "
+            f"and so no value, in {_first(table.columns[lost.any(axis=1)])}."
         )
-    return Clinical(rows, table.columns, table.types, cells, table.words).take(~repeated)
+    return replace(table, cells=cells).take(~repeated)
 
 
 def _notes(table: Clinical, headers: list[str], columns: list[Typed]) -> Iterator[str]:

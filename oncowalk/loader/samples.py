@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from oncowalk.loader.table import limits
-from oncowalk.loader.table.columns import MISSING, listed
+from oncowalk.loader.table.columns import MISSING, flags, listed
 from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
@@ -86,6 +88,28 @@ def identify(name: str) -> Identity:
 
 def is_barcode(name: str) -> bool:
     return any(pattern.fullmatch(name.upper()) for pattern in (_BARCODE, _MSK, _GTEX))
+
+
+def identify_cells(cells: pa.Array) -> tuple[pa.Array, pa.Array, Flags]:
+    """As `identify` for a whole column: ids, patients and whether each is normal.
+
+    Only the names that it would change go through it one at a time.
+    """
+    capitals = pc.ascii_upper(cells)
+    barcodes = "|".join(pattern.pattern for pattern in (_BARCODE, _MSK, _GTEX))
+    odd = pc.match_substring_regex(capitals, f"^({barcodes})$")
+    patients = capitals
+    if odd.true_count:
+        tidy = pc.match_substring_regex(cells, r"^TCGA-[A-Z0-9]{2}-[A-Z0-9]{4}(-0[0-9])?$")
+        patients = pc.if_else(tidy, pc.utf8_slice_codeunits(cells, 0, 12), capitals)
+        odd = pc.and_not(odd, tidy)
+    odd = pc.or_(odd, pc.invert(pc.string_is_ascii(cells)))
+    normal = np.zeros(len(cells), dtype=bool)
+    if found := [identify(name) for name in cells.filter(odd).to_pylist()]:
+        normal[flags(odd)] = [one.normal for one in found]
+        cells = pc.replace_with_mask(cells, odd, pa.array([one.id for one in found]))
+        patients = pc.replace_with_mask(patients, odd, pa.array([one.patient for one in found]))
+    return cells, patients, normal
 
 
 def identify_all(typed: Names, stream: Stream) -> Samples:

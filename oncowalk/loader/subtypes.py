@@ -1,6 +1,6 @@
 """Patients' subtypes, from a clinical table."""
 
-from oncowalk.loader.clinical_columns import MOST_GROUPS, NOT_KNOWN, usual_spelling
+from oncowalk.loader.clinical_columns import NOT_KNOWN, usual_spelling
 from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS, identify, is_barcode
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
@@ -10,6 +10,7 @@ from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import Loaded, Subtypes
+from oncowalk.model.clinical import MOST_GROUPS
 
 
 def read_subtypes(path: Data, *, column: str | None = None) -> Loaded[Subtypes]:

@@ -18,6 +18,8 @@ from oncowalk.model.slugs import identifier, words_of
 SUBTYPE, SAMPLE_TYPE = "subtype", "sample_type"
 OWN_PROPERTIES = ("id", "cohort", "tissue", "patient", "sequenced", SUBTYPE, "flags", "source_id")
 """What oncowalk itself keeps on a Sample node; a column of such a name takes a prefix."""
+MOST_GROUPS = 100
+"""A column with more different values does not name groups."""
 _PREFIX = "clinical_"
 
 
@@ -46,6 +48,11 @@ def property_name(header: str) -> str:
 def column_key(name: str) -> str:
     """Equal for all spellings of a column's name."""
     return "".join(words_of(name))
+
+
+def column_keys(typed: str) -> tuple[str, str]:
+    """The keys of the columns that a user may mean: ``tissue`` finds ``clinical_tissue``."""
+    return column_key(typed), column_key(_PREFIX + typed)
 
 
 _OWN_KEYS = frozenset(map(column_key, OWN_PROPERTIES))
@@ -116,15 +123,17 @@ class Clinical:
         """
         ids = names(samples)
         rows = Samples(ids, ids if patients is None else names(patients), np.zeros(len(ids), bool))
-        typed = {property_name(str(n)): pd.Series(list(it)) for n, it in columns.items()}
+        typed = {
+            property_name(str(name)): pd.Series(list(cells)).convert_dtypes()
+            for name, cells in columns.items()
+        }
         return cls._of_series(rows, typed)
 
     @classmethod
     def _of_series(cls, rows: Samples, columns: Mapping[str, pd.Series]) -> "Clinical":
         cells, types = np.empty((len(columns), len(rows))), []
         words: list[str] = []
-        for i, given in enumerate(columns.values()):
-            column = given.convert_dtypes()
+        for i, column in enumerate(columns.values()):
             types.append(next((t for t, it in _DTYPES.items() if column.dtype == it), "text"))
             if types[-1] == ColumnType.TEXT:
                 code, distinct = pd.factorize(column)
@@ -142,7 +151,7 @@ class Clinical:
         *spellings : str
             Names in any letter case and punctuation: ``OS.time`` finds ``os_time``.
         """
-        keys = (column_key(prefix + name) for name in spellings for prefix in ("", _PREFIX))
+        keys = (key for name in spellings for key in column_keys(name))
         return next((self.columns[self._places[k]] for k in keys if k in self._places), None)
 
     def need(self, name: str) -> str:
@@ -295,7 +304,7 @@ class Clinical:
         return {name: count for name, count in counts.items() if count}
 
 
-def agreed(cells: Floats, keys: Names, wanted: Names) -> tuple[Floats, Flags]:
+def agreed(cells: Floats, keys: NDArray[Any], wanted: NDArray[Any]) -> tuple[Floats, Flags]:
     """For each wanted key, the value that its rows agree on, and whether it has any row.
 
     ``cells`` is columns × rows. A missing cell disagrees with nothing.

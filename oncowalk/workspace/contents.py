@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from oncowalk.errors import MissingDataError
+from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import Coexpression, GeneCatalog, InputKind, Names, Network, Samples, names
 from oncowalk.queries.extraction import extract_coexpression, extract_network, extract_seeds
 from oncowalk.queries.store.database import Database
@@ -24,7 +24,7 @@ from oncowalk.queries.store.sources import (
     read_value,
 )
 from oncowalk.workspace.inputs import INPUTS
-from oncowalk.workspace.naming import folded, listing, pick, slug
+from oncowalk.workspace.naming import folded, listing, pick, subtypes_meant
 from oncowalk.workspace.schema import stored_kind
 
 if TYPE_CHECKING:
@@ -220,15 +220,16 @@ class Contents:
 
     def runs_of(self, cohort: str, subtype: str | None = None) -> list[Run]:
         """A cohort's or subtype's stored rankings, our own method's first; at least one."""
-        wanted = None if subtype is None else slug(subtype)
-        runs = [
-            run
-            for run in self.runs
-            if run.cohort == cohort and (run.subtype and slug(run.subtype)) == wanted
-        ]
-        if not runs:
+        runs = [run for run in self.runs if run.cohort == cohort]
+        ranked = sorted({run.subtype for run in runs if run.subtype})
+        meant = {None} if subtype is None else subtypes_meant(subtype, ranked)
+        if len(meant) > 1:
+            choices = listing(name for name in ranked if name in meant)
+            raise InputError(f"Subtype {subtype!r} is ambiguous; choose from {choices}.")
+        if not (runs := [run for run in runs if run.subtype in meant]):
             flag = f" --subtype {subtype!r}" if subtype else ""
+            others = f", or give --subtype one of {listing(ranked)}" if ranked else ""
             raise MissingDataError(
-                f"{cohort} has no stored ranking yet; run `oncowalk rank {cohort}{flag}`."
+                f"{cohort} has no stored ranking yet; run `oncowalk rank {cohort}{flag}`{others}."
             )
         return sorted(runs, key=lambda run: (run.stale, run.label != "oncowalk", run.label))

@@ -9,10 +9,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from oncowalk.errors import InputError, MissingDataError
+from oncowalk.model.clinical import column_key, column_keys
 from oncowalk.model.slugs import identifier, words_of
 
 T = TypeVar("T")
 _LONGEST_NAME = 200
+_GROUP = re.compile(r"(\w+)=(.*)", re.DOTALL)
+_SIGNS = {"<": "lt", ">": "gt", "<=": "le", "≤": "le", ">=": "ge", "≥": "ge"}
 
 
 def checked_name(what: str, typed: str) -> str:
@@ -34,7 +37,39 @@ def slug(name: str) -> str:
 
 def property_stem(cohort: str, subtype: str | None, label: str) -> str:
     """What ``_score`` and ``_rank`` follow; never in need of backticks."""
-    return identifier("_".join(slug(part) for part in (cohort, subtype, label) if part is not None))
+    parts = (cohort, subtype and _signs_in_words(subtype), label)
+    return identifier("_".join(slug(part) for part in parts if part is not None))
+
+
+def _signs_in_words(subtype: str) -> str:
+    """So that ``age=<50`` and ``age=>50``, or ``change=-1`` and ``change=1``, stay apart."""
+    if not (group := _GROUP.fullmatch(subtype)):
+        return subtype
+    value = re.sub(r"[<>]=?|[≤≥]|^[-−]", lambda sign: f" {_SIGNS.get(sign[0], 'neg')} ", group[2])
+    return f"{group[1]}={value}"
+
+
+def subtypes_meant(typed: str, names: Iterable[str]) -> set[str]:
+    """The closest matches: a name in any spelling, or the value alone of ``column=value``."""
+
+    def words(name: str) -> list[str]:
+        return words_of(_signs_in_words(name))
+
+    def is_group(name: str, same: Callable[[str], object]) -> bool:
+        if not (group := _GROUP.fullmatch(name)):
+            return False
+        column, equals, value = typed.partition("=")
+        named = bool(equals) and column_key(group[1]) in column_keys(column)
+        return same(f"_={value if named else typed}".replace("= ", "=")) == same(f"_={group[2]}")
+
+    tests: tuple[Callable[[str], bool], ...] = (
+        lambda name: folded(name) == folded(typed),
+        lambda name: is_group(name, folded),
+        lambda name: is_group(name, words),
+        lambda name: words(name) == words(typed) != [],
+    )
+    known = set(names)
+    return next(filter(None, (set(filter(test, known)) for test in tests)), set())
 
 
 def folded(name: str) -> str:

@@ -14,7 +14,8 @@ RETURN g.symbol AS partner, g[run.rank_property] AS rank,
        COUNT {
          MATCH (g)-[a:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
          WHERE (a.flags IS NULL OR run.count_all)
-           AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
+           AND ($subtype = '' OR $subtype IN split(s.subtype, '; ')
+                OR s[run.subtype_column] = run.subtype_value)
          RETURN DISTINCT s.patient
        } AS altered_patients,
        networks, g.name AS name

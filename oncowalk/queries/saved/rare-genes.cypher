@@ -8,6 +8,7 @@
 MATCH (run:Run {cohort: $cohort, label: $method}) WHERE coalesce(run.subtype, '') = $subtype
 MATCH (assay:Assay {cohort: run.cohort})-[:ASSAYED]->(s:Sample)
 WHERE $subtype = '' OR $subtype IN split(s.subtype, '; ')
+      OR s[run.subtype_column] = run.subtype_value
 WITH run, assay, collect(DISTINCT s.patient) AS patients
 WITH run, collect({kind: assay.kind, genes: assay.genes, patients: patients}) AS assays
 UNWIND run.top_genes[..$top] AS symbol
@@ -15,7 +16,8 @@ MATCH (g:Gene {symbol: symbol})
 WITH run, g, assays, COLLECT {
   MATCH (g)-[a:ALTERED_IN]->(s:Sample {cohort: run.cohort})
   WHERE (a.flags IS NULL OR run.count_all)
-    AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
+    AND ($subtype = '' OR $subtype IN split(s.subtype, '; ')
+         OR s[run.subtype_column] = run.subtype_value)
   RETURN DISTINCT {patient: s.patient, assay: CASE
     WHEN a.kind IN ['amplification', 'deletion'] THEN 'copy-number'
     WHEN a.kind = 'unspecified' THEN 'matrix' ELSE 'variants'

@@ -19,7 +19,8 @@ RETURN g[run.rank_property] AS rank, g.symbol AS gene, g[run.score_property] AS 
        COUNT {
          MATCH (g)-[a:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
          WHERE (a.flags IS NULL OR run.count_all)
-           AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
+           AND ($subtype = '' OR $subtype IN split(s.subtype, '; ')
+                OR s[run.subtype_column] = run.subtype_value)
          RETURN DISTINCT s.patient
        } AS altered_patients,
        g.name AS name

@@ -9,15 +9,18 @@ MATCH (cohort:Cohort {name: run.cohort})
 WITH run, cohort, COLLECT {
   UNWIND run.top_genes[..$top] AS symbol
   MATCH (:Gene {symbol: symbol})-[a:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
-  WHERE a.flags IS NULL OR run.count_all
+  WHERE (a.flags IS NULL OR run.count_all)
+    AND (run.subtype_column IS NULL OR s[run.subtype_column] = run.subtype_value)
   RETURN DISTINCT s.patient
 } AS explained
 WITH *, EXISTS { (a:Assay {cohort: cohort.name}) WHERE a.kind <> 'copy-number' } AS has_variants
 MATCH (assay:Assay {cohort: cohort.name})-[:ASSAYED]->(s:Sample)
 WHERE (assay.kind <> 'copy-number' OR NOT has_variants) AND NOT s.patient IN explained
-  AND ($subtype = '' OR $subtype IN split(s.subtype, '; '))
+  AND ($subtype = '' OR $subtype IN split(s.subtype, '; ')
+       OR s[run.subtype_column] = run.subtype_value)
 WITH run, cohort, collect(DISTINCT s.patient) AS unexplained
 MATCH (cohort)<-[:IN_COHORT]-(s:Sample) WHERE s.sequenced AND s.patient IN unexplained
+  AND (run.subtype_column IS NULL OR s[run.subtype_column] = run.subtype_value)
 OPTIONAL MATCH (s)<-[a:ALTERED_IN]-(g:Gene) WHERE a.flags IS NULL OR run.count_all
 WITH DISTINCT s.patient AS patient, g.symbol AS gene, g[run.rank_property] AS rank
 ORDER BY rank, gene

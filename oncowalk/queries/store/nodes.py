@@ -17,6 +17,7 @@ Rows = Mapping[str, Mapping[str, Any]]
 """Each node's properties, by its key."""
 
 _BATCH = 20_000
+_PROPERTIES_IN_BATCH = 200_000
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ def read_nodes(
     """The named properties of those nodes that exist."""
     statement = filled("templates.read_nodes", n=patterns.node(type, "n"))
     found: dict[str, list[Any]] = {}
-    for batch in _batches(list(keys)):
+    for batch in _batches(list(keys), len(names)):
         found |= dict(connection.run(statement, keys=batch, names=names, **scope)[0]["rows"])
     return found
 
@@ -58,7 +59,7 @@ def read_nodes(
 def write_nodes(writer: Writer, type: NodeType, rows: Rows, **scope: Any) -> None:
     """Make the nodes if need be; None removes a property."""
     statement = filled("templates.set_nodes", n=patterns.node(type, "n"))
-    for keys in _batches(list(rows)):
+    for keys in _batches(list(rows), max(map(len, rows.values()), default=1)):
         writer.run(statement, keys=keys, rows=[rows[key] for key in keys], **scope)
 
 
@@ -96,5 +97,6 @@ def release_nodes(writer: Writer, type: NodeType, keys: Collection[str], **scope
         writer.run(patterns.release_statement(type), keys=batch, **scope)
 
 
-def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (items[first : first + _BATCH] for first in range(0, len(items), _BATCH))
+def _batches(items: Sequence[T], properties: int = 1) -> Iterator[Sequence[T]]:
+    size = min(_BATCH, _PROPERTIES_IN_BATCH // max(properties, 1) + 1)
+    return (items[first : first + size] for first in range(0, len(items), size))

@@ -43,6 +43,9 @@ class Run:
     source_ids: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     subtype: str | None = None
+    subtype_column: str | None = None
+    subtype_value: str | float | None = None
+    """The property of its samples, if a clinical column chose them."""
     subgraph_from: str | None = None
     """The name of the coexpression that cut its subgraph; None for a whole network."""
     study: str | None = None

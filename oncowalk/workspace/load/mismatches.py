@@ -12,6 +12,7 @@ from oncowalk.workspace.inputs import INPUTS
 from oncowalk.workspace.load.accounts import first_few
 from oncowalk.workspace.load.pending import Pending
 from oncowalk.workspace.naming import listing
+from oncowalk.workspace.planning.clinical import clinical_mismatches
 from oncowalk.workspace.planning.features import disagreement
 
 
@@ -31,6 +32,9 @@ def mismatches(pending: Pending, sources: Sequence[Source]) -> Iterator[str]:
         and (gone := _lost_patients(pending, source))
     ):
         yield f"{len(gone):,} patients of the load that it replaces are gone, such as {min(gone)}."
+    new_tumors = source.tumors and first is source and not pending.touches(InputKind.CLINICAL)
+    if source.cohort and (source.kind == InputKind.CLINICAL or new_tumors):
+        yield from clinical_mismatches(pending.after(), source.cohort, source)
     genes = {gene for it in sources for gene in pending.manifest(it).genes}
     networks = pending.current(InputKind.NETWORK)
     fitting = (share_enough(genes, pending.manifest(network).genes) for network in networks)

@@ -38,11 +38,11 @@ class StoredMemo(Memo):
 
     def clusters(self, dataset: str, settings: str, compute: Callable[[], Clusters]) -> Clusters:
         inputs = [s for s in self._plan.sources[InputKind.EXPRESSION] if s.name == dataset]
-        name = dataset
+        name, key = dataset, settings
         if subtype := self._plan.subtype:
-            inputs.append(subtype.source)
-            name = f"{dataset} ({subtype.name})"
-        source = self._draft(CLUSTERS, name, self._plan.cohort, inputs, settings)
+            inputs += subtype.sources
+            name, key = f"{dataset} ({subtype.name})", fingerprint(settings, *subtype.samples)
+        source = self._draft(CLUSTERS, name, self._plan.cohort, inputs, key)
         return super().clusters(dataset, settings, lambda: self._stored(CLUSTERS, source, compute))
 
     @cached_property

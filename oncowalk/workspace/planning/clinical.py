@@ -1,12 +1,15 @@
 """A cohort's clinical tables and subtypes, as one table of its tumours."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from oncowalk.model import Clinical, InputKind, Samples, Subtypes, names
 from oncowalk.model.clinical import SUBTYPE
 from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.contents import Contents
+from oncowalk.workspace.naming import listing
 
 
 def clinical_table(contents: Contents, cohort: str, sources: Sequence[Source]) -> Clinical:
@@ -25,3 +28,23 @@ def clinical_table(contents: Contents, cohort: str, sources: Sequence[Source]) -
 def _subtype_table(name: str, loads: Sequence[Subtypes], samples: Samples) -> Clinical:
     known = Subtypes.by_patient(loads)
     return Clinical.of({name: map(known.get, samples.patient)}, samples.id, samples.patient)
+
+
+def clinical_mismatches(contents: Contents, cohort: str, source: Source) -> Iterator[str]:
+    """How a new load and its cohort's clinical tables fail to fit."""
+    tables = {it: contents.value(it) for it in contents.of(InputKind.CLINICAL, cohort)}
+    if not (tables and len(samples := contents.samples(cohort))):
+        return
+    for load, table in tables.items():
+        described = ~np.isnan(table.describing(samples).cells).all(axis=0)
+        if len(table.columns) and not described.any() and (source is load or source.tumors):
+            yield (
+                f"{load.title} describes none of the cohort's samples: it has "
+                f"{table.rows.id[0] or table.rows.patient[0]!r}, and they are named like "
+                f"{samples.id[0]!r}. If they are its patients' samples, load a clinical table with "
+                "a column of each."
+            )
+    for column, count in Clinical.conflicts(list(tables.values()), samples).items():
+        if source.tumors or tables[source].find(column):
+            loads = listing(it.name for it, table in tables.items() if table.find(column))
+            yield f"{loads} disagree on {column} for {count:,} samples, which so have none."

@@ -41,7 +41,7 @@ def configured(
     return [(method, options(method)) for method in methods.values()]
 
 
-def left_out(cohort: str, method: Method[Any], error: Exception) -> str:
-    """Why ``all`` does without a method."""
+def left_out(cohort: str, method: Method[Any], error: Exception, part: str | None = None) -> str:
+    """Why ``all`` or ``--split`` does without a method."""
     reason = " ".join(str(error).removeprefix(f"In {cohort}, ").splitlines())
-    return f"Left out {method.name} for {cohort}: {reason}"
+    return f"Left out {method.name} for {cohort}{f' ({part})' if part else ''}: {reason}"

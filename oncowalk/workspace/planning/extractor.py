@@ -29,7 +29,8 @@ from oncowalk.workspace.naming import listing
 from oncowalk.workspace.planning.cache import StoredMemo
 from oncowalk.workspace.planning.clinical import clinical_table
 from oncowalk.workspace.planning.features import disagreement
-from oncowalk.workspace.planning.planner import Plan, Subtype
+from oncowalk.workspace.planning.planner import Plan
+from oncowalk.workspace.planning.subtypes import Subtype
 
 T = TypeVar("T")
 
@@ -82,7 +83,7 @@ class Extractor:
         value = self._once(source.cohort, source, lambda: self.contents.value(source))
         if subtype is None or not isinstance(value, Expression):
             return value
-        member = positions(value.samples.patient, subtype.patients) >= 0
+        member = positions(value.samples.id, subtype.samples) >= 0
         return value.of_samples(member | value.samples.normal)
 
     def quality(self, files: Sequence[Source]) -> Quality:
@@ -95,14 +96,7 @@ class Extractor:
         checked = self.quality(files).files if files else ()
         if subtype is None:
             return checked
-        members = {
-            id
-            for file in files
-            for id in self.contents.manifest(file).samples.id[
-                positions(self.contents.patients(file), subtype.patients) >= 0
-            ]
-        }
-        cut = (it.of_samples(positions(it.samples.id, names(members)) >= 0) for it in checked)
+        cut = (it.of_samples(positions(it.samples.id, subtype.samples) >= 0) for it in checked)
         return tuple(it for it in cut if len(it.samples))
 
     def _with_related(
@@ -154,7 +148,7 @@ class Extractor:
         sources = tables + plan.sources.get(InputKind.SUBTYPES, [])
         table = clinical_table(self.contents, plan.cohort, sources)
         if plan.subtype:
-            table = table.take(positions(table.rows.patient, plan.subtype.patients) >= 0)
+            table = table.take(positions(table.rows.id, plan.subtype.samples) >= 0)
         rows = table.rows
         known = {
             k: v for it in files for k, v in zip(it.samples.id, it.samples.patient, strict=True)

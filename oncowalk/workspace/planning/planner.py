@@ -6,15 +6,16 @@ from dataclasses import dataclass, field, replace
 
 from oncowalk import __version__
 from oncowalk.errors import InputError, MissingDataError
-from oncowalk.model import InputKind, Names, Subtypes
+from oncowalk.model import InputKind
 from oncowalk.model.samples import barcode_type
 from oncowalk.queries.store.sources import Source
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import BaseOptions
 from oncowalk.workspace.contents import Contents, Part, share_enough
 from oncowalk.workspace.inputs import INPUTS
-from oncowalk.workspace.naming import fingerprint, folded, listing, pick, slug
+from oncowalk.workspace.naming import fingerprint, listing, pick
 from oncowalk.workspace.planning.computations import Computation
+from oncowalk.workspace.planning.subtypes import Subtype, SubtypeFinder
 from oncowalk.workspace.requests import Selection
 
 
@@ -26,13 +27,6 @@ def _is_about_genes(kind: str) -> bool:
 def in_order(kinds: Collection[str]) -> list[str]:
     """Kinds of input in the order in which they are listed to users."""
     return [kind for kind in dict.fromkeys([*InputKind, *INPUTS]) if kind in kinds]
-
-
-@dataclass(frozen=True, eq=False)
-class Subtype:
-    name: str
-    patients: Names
-    source: Source
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +54,7 @@ class Plan:
 
     @property
     def used(self) -> list[Source]:
-        extra = [self.pairs, self.subtype.source if self.subtype else None, *self.sheets]
+        extra = [self.pairs, *(self.subtype.sources if self.subtype else []), *self.sheets]
         chosen = [source for sources in self.sources.values() for source in sources]
         return list(dict.fromkeys(chosen + [source for source in extra if source]))
 
@@ -88,12 +82,27 @@ class Planner:
         if unknown := set(selection.without) - INPUTS.keys():
             raise InputError(f"--without takes {listing(INPUTS)}, not {min(unknown)!r}.")
         self._gene_sets: dict[tuple[Source, ...], set[str]] = {}
-        self.subtype = None if selection.subtype is None else self._subtype(selection.subtype)
+        self.subtype = None
+        if selection.subtype is not None:
+            finder = SubtypeFinder(contents, self.cohort, selection.without)
+            self.subtype = finder.named(selection.subtype)
+            self.selection = selection.model_copy(update={"subtype": self.subtype.name})
         self._named = {
             kind: list(dict.fromkeys(contents.named(kind, self.cohort, name) for name in typed))
             for kind, typed in selection.by_kind.items()
         }
         self._dataset_name = self._picked_dataset()
+
+    @classmethod
+    def split(
+        cls, contents: Contents, cohort: str, selection: Selection, column: str | None
+    ) -> list["Planner"]:
+        """One for each value of a column; with no column, just one."""
+        if column is None:
+            return [cls(contents, cohort, selection)]
+        groups = SubtypeFinder(contents, cohort, selection.without).of_column(column)
+        chosen = (selection.model_copy(update={"subtype": group.name}) for group in groups)
+        return [cls(contents, cohort, it) for it in chosen]
 
     def plan(
         self,
@@ -210,11 +219,11 @@ class Planner:
         sources = [s for s in self._loaded(kind) if self._dataset_name in (None, s.name)]
         if self.subtype is None:
             return sources
-        patients = set(self.subtype.patients)
+        tumors = set(self.subtype.samples)
         serving = {
             dataset.id
             for dataset in self._loaded(InputKind.EXPRESSION)
-            if not patients.isdisjoint(self.contents.patients(dataset))
+            if not tumors.isdisjoint(self.contents.manifest(dataset).samples.id)
         }
         if kind == InputKind.EXPRESSION:
             return [source for source in sources if source.id in serving]
@@ -297,27 +306,3 @@ class Planner:
     def _smaller_group(self, pairs: Source) -> int:
         datasets = [s for s in self._loaded(InputKind.EXPRESSION) if s.id in pairs.derived_from]
         return min((min(s.tumors or 0, s.normals or 0) for s in datasets), default=0)
-
-    def _subtype(self, typed: str) -> Subtype:
-        known = []
-        for source in self._loaded(InputKind.SUBTYPES):
-            table: Subtypes = self.contents.value(source)
-            for name in sorted(set(table.subtype)):
-                known.append(Subtype(name, table.patient[table.subtype == name], source))
-        if not known:
-            raise MissingDataError(
-                f"{self.cohort} has no subtypes; add them with `oncowalk load subtypes`."
-            )
-        found = [subtype for subtype in known if folded(subtype.name) == folded(typed)]
-        found = found or [
-            s for s in known if any(map(str.isalnum, s.name)) and slug(s.name) == slug(typed)
-        ]
-        if len(found) > 1:
-            loads = listing(subtype.source.name for subtype in found)
-            raise InputError(f"Subtype {typed!r} is ambiguous in {loads}; rename or remove one.")
-        if not found:
-            raise MissingDataError(
-                f"{self.cohort} has no subtype {typed!r}; "
-                f"choose from {listing(subtype.name for subtype in known)}."
-            )
-        return found[0]

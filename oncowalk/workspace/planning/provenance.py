@@ -10,7 +10,8 @@ from oncowalk.queries.store.sources import Source
 from oncowalk.ranking.quality import checked
 from oncowalk.workspace.contents import Contents, share_enough
 from oncowalk.workspace.planning.extractor import Extractor
-from oncowalk.workspace.planning.planner import Planner, Subtype
+from oncowalk.workspace.planning.planner import Planner
+from oncowalk.workspace.planning.subtypes import Subtype
 from oncowalk.workspace.requests import Selection
 
 

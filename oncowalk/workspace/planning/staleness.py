@@ -96,5 +96,6 @@ def _takes_more(made: _Recipe, contents: Contents, added: Collection[Source]) ->
     except (InputError, MissingDataError):
         # It would have to be told which network, say. Its own is still there, but the rest counts.
         taken = {*computation.needs, *computation.uses, InputKind.ALTERATIONS} - _CHOSEN_AMONG
+        taken |= {InputKind.CLINICAL} if json.loads(made.selection).get("subtype") else set()
         return any(it.kind in taken and it.cohort in (None, made.cohort) for it in added)
     return any(source.id not in made.source_ids for source in plan.used)

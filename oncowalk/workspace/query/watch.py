@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from oncowalk.model import Clinical, InputKind
 from oncowalk.model.graph import GENE, TUMOR, NodeType
 from oncowalk.queries.statements import filled
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.runs import list_runs
+from oncowalk.queries.store.sources import list_sources, read_value
 from oncowalk.workspace import edits
 from oncowalk.workspace.inputs import INPUTS
 
-_ON_SAMPLES = ("patient", "sequenced", "subtype", "flags")
+_ON_SAMPLES = ("patient", "sequenced", "subtype", "sample_type", "flags")
 _REPLACED_WHOLE = ("Run", "Source", "Cluster", "Assay")
 
 
@@ -27,6 +29,12 @@ class Watch:
         untyped = re.findall(r"-\[\s*(\w+)\s*[\]{]", cypher)
         if not any(re.search(rf"(?is)\bSET\b.*\b{edge}\s*[.+=]", cypher) for edge in untyped):
             self._types &= self._words
+        self._columns = {
+            name
+            for source in list_sources(database.connection)
+            if source.kind == InputKind.CLINICAL and source.state == "active"
+            for name in read_value(database.connection, source, Clinical).columns
+        }
         self._values, self._sizes = self._read_values(), self._read_sizes()
 
     def warnings(self, changes: Mapping[str, int]) -> list[str]:
@@ -41,7 +49,7 @@ class Watch:
     def _read_values(self) -> dict[tuple[NodeType, str], dict[str, Any]]:
         loaded = [spec.nodes for spec in INPUTS.values() if spec.nodes]
         watched = [(nodes.type, name) for nodes in loaded for name in nodes.names]
-        watched += [(TUMOR, name) for name in _ON_SAMPLES]
+        watched += [(TUMOR, name) for name in (*_ON_SAMPLES, *self._columns)]
         watched += [(GENE, name) for name in sorted(self._scores)]
         values = {}
         for type, name in watched:

@@ -19,8 +19,8 @@ def checked(request: RankRequest) -> RankRequest:
     if request.patient is not None and not request.method:
         request = request.model_copy(update={"method": ["dawnrank"]})
     methods = configured(request.method, request.options)
-    if request.patient is not None and len(methods) * len(request.cohort) > 1:
-        raise InputError("With --patient, name just one cohort and one method.")
+    if request.patient is not None and (len(methods) * len(request.cohort) > 1 or request.split):
+        raise InputError("With --patient, name just one cohort and one method, and no --split.")
     return request
 
 

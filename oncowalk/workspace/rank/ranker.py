@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import product
 
 import pandas as pd
 
@@ -42,7 +43,7 @@ class RankResult:
     skipped: list[str]
     """Why ``all`` left each method out."""
     table: pd.DataFrame
-    """All the rankings; several are told apart by ``cohort`` and ``method`` columns."""
+    """All the rankings; several are told apart by ``cohort``, ``subtype`` and ``method``."""
     removed: list[Run]
     """The rankings that a study made before, and no longer asks for."""
     warnings: list[str]
@@ -98,17 +99,20 @@ class _Jobs:
         jobs, stored = cls(), {run.score_property: run for run in contents.runs}
         for request in requests:
             methods, optional = configured(request.method, request.options), is_all(request.method)
+            optional |= request.split is not None  # A group may be too small for a method.
             if request.label is not None:
                 _check_label(request.label, [method.name for method, _ in methods])
             for cohort in dict.fromkeys(map(contents.cohort, request.cohort)):
-                planner = Planner(contents, cohort, request.selection)
-                for method, options in methods:
+                planners = Planner.split(contents, cohort, request.selection, request.split)
+                for planner, (method, options) in product(planners, methods):
                     try:
                         plan = planner.plan(method, options)
                     except MissingDataError as error:
                         if not optional:
                             raise
-                        jobs.skipped.append(left_out(cohort, method, error))
+                        jobs.skipped.append(
+                            left_out(cohort, method, error, planner.selection.subtype)
+                        )
                         continue
                     label = checked_name("label", request.label or method.name)
                     jobs._add(_Job(plan, label, optional), stored, reuse=study is not None)
@@ -154,7 +158,7 @@ def _compute(contents: Contents, jobs: _Jobs, study: str | None) -> RankResult:
         except (MissingDataError, ResourceError, ConvergenceError) as error:
             if not job.optional:
                 raise
-            skipped.append(left_out(plan.cohort, method, error))
+            skipped.append(left_out(plan.cohort, method, error, plan.subtype_name))
             continue
         run = replace(run_record(plan, job.label, stem, ranking, inputs), study=study)
         counted, _ = checked(inputs, count_all=plan.options.count_all)
@@ -175,6 +179,8 @@ def _joined(rankings: list[Ranked]) -> pd.DataFrame:
         for table, ranked in zip(tables, rankings, strict=True):
             table.insert(3, "cohort", ranked.run.cohort)
             table.insert(4, "method", ranked.run.label)
+            if len({it.run.subtype for it in rankings}) > 1:
+                table.insert(4, "subtype", ranked.run.subtype or "")
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
 
 

@@ -41,6 +41,8 @@ def run_record(plan: Plan, label: str, stem: str, ranking: Ranking, inputs: Inpu
     return Run(
         cohort=plan.cohort,
         subtype=plan.subtype_name,
+        subtype_column=plan.subtype.column if plan.subtype else None,
+        subtype_value=plan.subtype.value if plan.subtype else None,
         subgraph_from=plan.pairs.name if plan.pairs else None,
         method=plan.computation.name,
         label=label,

@@ -16,7 +16,7 @@ _LONGEST_TIMEOUT = 1e9
 
 
 def _subtype() -> Any:
-    return field(None, "Only the patients of this subtype.", "S")
+    return field(None, "Only these tumours: a subtype, COLUMN=VALUE, or the value alone.", "S")
 
 
 def _cohorts() -> Any:
@@ -89,6 +89,13 @@ class RankEntry(MethodsRequest):
     label: Name | None = field(
         None, "Store beside the method's own scores, under this label.", "LABEL", "--as", key="as"
     )
+    split: Name | None = field(None, "Rank each group of a clinical column on its own.", "COLUMN")
+
+    @model_validator(mode="after")
+    def _selects_once(self) -> Self:
+        if self.split is not None and self.subtype is not None:
+            raise InputError("Give --subtype for one group or --split for every one, not both.")
+        return self
 
 
 class RankRequest(RankEntry):
