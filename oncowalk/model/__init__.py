@@ -10,6 +10,7 @@ from oncowalk.model.accounts import Account, Loaded, Naming, Part, Progress, no_
 from oncowalk.model.address import Address
 from oncowalk.model.alterations import AlterationKind, Alterations, Assay
 from oncowalk.model.arrays import Flags, Floats, Index, Names, names, positions
+from oncowalk.model.atlas import Atlas
 from oncowalk.model.clinical import Clinical
 from oncowalk.model.domains import Domain, Domains
 from oncowalk.model.expression import Clusters, Expression
@@ -18,7 +19,7 @@ from oncowalk.model.inputs import InputKind, Inputs, Memo
 from oncowalk.model.networks import Coexpression, Network
 from oncowalk.model.ontology import Ontology
 from oncowalk.model.pathways import Pathways
-from oncowalk.model.rankings import EnrichedTerms, PatientScores, Ranking
+from oncowalk.model.rankings import CallScores, EnrichedTerms, PatientScores, Ranking
 from oncowalk.model.samples import Samples, Subtypes
 
 __all__ = [
@@ -27,6 +28,8 @@ __all__ = [
     "AlterationKind",
     "Alterations",
     "Assay",
+    "Atlas",
+    "CallScores",
     "Clinical",
     "Clusters",
     "Coexpression",

@@ -9,6 +9,7 @@ from typing import Any
 from oncowalk.model.accounts import Progress, no_progress
 from oncowalk.model.alterations import Alterations
 from oncowalk.model.arrays import Floats, Names, names
+from oncowalk.model.atlas import Atlas
 from oncowalk.model.clinical import Clinical
 from oncowalk.model.expression import Clusters, Expression
 from oncowalk.model.genes import GeneCatalog, GeneFeatures
@@ -30,6 +31,7 @@ class InputKind(StrEnum):
     CATALOG = "genes"
     SUBTYPES = "subtypes"
     CLINICAL = "clinical"
+    ATLAS = "atlas"
 
 
 class Memo:
@@ -69,6 +71,7 @@ class Inputs:
     ontology: Ontology | None = None
     features: GeneFeatures | None = None
     catalog: GeneCatalog | None = None
+    atlas: Atlas | None = None
     clinical: Clinical | None = None
     """A row for each tumour, joined over the cohort's clinical tables and its subtypes."""
     other: Mapping[str, tuple[Any, ...]] = field(default_factory=dict)
@@ -92,6 +95,7 @@ class Inputs:
             InputKind.GO: self.ontology is not None,
             InputKind.FEATURES: self.features is not None,
             InputKind.CATALOG: self.catalog is not None,
+            InputKind.ATLAS: self.atlas is not None,
             InputKind.CLINICAL: self.clinical is not None,
         }
         return frozenset(need for need, there in held.items() if there)

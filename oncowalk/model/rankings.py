@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from oncowalk.model.alterations import Alterations
 from oncowalk.model.arrays import Flags, Floats, Names
 from oncowalk.model.samples import Samples
 
@@ -65,6 +66,29 @@ class PatientScores:
 
 
 @dataclass(frozen=True)
+class CallScores:
+    """The probability that each of some calls drives its tumour.
+
+    Parameters
+    ----------
+    calls
+        Those that alter a gene which may well be selected.
+    probability
+        One for each call.
+    """
+
+    calls: Alterations
+    probability: Floats
+
+    def table(self) -> pd.DataFrame:
+        """A row for each call: gene, sample, patient, kind, protein_change and probability."""
+        calls, tumors = self.calls, self.calls.samples.take(self.calls.sample)
+        columns = {"gene": calls.genes[calls.gene], "sample": tumors.id, "patient": tumors.patient}
+        columns |= {"kind": calls.kind_names, "protein_change": calls.changes[calls.change]}
+        return pd.DataFrame(columns).assign(probability=self.probability)
+
+
+@dataclass(frozen=True)
 class Ranking:
     """Scores for genes, in any order; higher is better.
 
@@ -82,6 +106,8 @@ class Ranking:
         The GO terms that it rests on, if any.
     patients
         Each tumour's own ranking, if the method makes one.
+    calls
+        Which calls drive, if the method says.
 
     Examples
     --------
@@ -99,6 +125,7 @@ class Ranking:
     notes: tuple[str, ...] = ()
     terms: EnrichedTerms | None = None
     patients: PatientScores | None = None
+    calls: CallScores | None = None
 
     def of_genes(self, kept: Flags) -> "Ranking":
         """Only the genes that ``kept`` marks."""

@@ -93,9 +93,30 @@ def deep_reading(calls, donor, random, genes, lengths, fold=25, share=0.4):
     return _added(calls, extra, random.choice(tumors, len(which)), position=base)
 
 
-def silent_null(calls, random=0, missense=0.72):
+def silent_null(calls, random=0, missense=0.72, nonsense=0.0):
     """The silent calls alone, those at most positions relabelled: every hit is false."""
     silent = calls.of_calls(calls.kind == Kind.SILENT)
     places, place = np.unique(silent.variants.position, return_inverse=True)
-    relabeled = (np.random.default_rng(random).random(len(places)) < missense)[place]
-    return replace(silent, kind=np.where(relabeled, Kind.MISSENSE, Kind.SILENT).astype(np.int8))
+    draw = np.random.default_rng(random).random(len(places))[place]
+    kind = np.select(
+        [draw < nonsense, draw < missense], [Kind.NONSENSE, Kind.MISSENSE], Kind.SILENT
+    )
+    return replace(silent, kind=kind.astype(np.int8))
+
+
+def with_drivers(calls, genes, lengths, random, most=0.05):
+    """Each gene altered in up to ``most`` more patients: at a hotspot, anywhere, or truncated."""
+    tumors = len(calls.samples)
+    rate = np.exp(random.uniform(np.log(most / 10), np.log(most), len(genes)))
+    gene = np.repeat(np.arange(len(genes)), random.binomial(tumors, rate))
+    sort = random.integers(3, size=len(genes))[gene]
+    anywhere, hotspot = random.random(len(gene)), random.random(len(genes))[gene]
+    place = np.where((sort == 0) & (random.random(len(gene)) < 0.6), hotspot, anywhere)
+    truncated = (sort == 2) & (random.random(len(gene)) < 0.6)
+    burden = np.sqrt(np.bincount(calls.sample, minlength=tumors))
+    sample = random.choice(tumors, len(gene), p=burden / burden.sum())
+    kind = np.where(truncated, Kind.NONSENSE, Kind.MISSENSE).astype(np.int8)
+    residue = (place * (lengths[gene] // 3)).astype(np.int32) + 1
+    columns = (gene.astype(np.int32), sample.astype(np.int32), kind, residue, 0 * residue)
+    extra = Alterations("variants", genes, calls.samples, *columns, names([""]))
+    return replace(Alterations.joined([calls, extra]), assay="variants")

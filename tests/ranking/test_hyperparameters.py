@@ -12,11 +12,13 @@ import pytest
 from pydantic import ValidationError
 
 from oncowalk.model import AlterationKind as Kind
-from oncowalk.model import Coexpression, Network, Ontology, names
+from oncowalk.model import Coexpression, GeneFeatures, Network, Ontology, names
 from oncowalk.ranking import rank
+from oncowalk.ranking.driver_model.atlas.summary import pooled, summarize
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS, Hyperparameters
 from oncowalk.ranking.methods.oncowalk import OncowalkOptions, with_hyperparameters
 from tests.ranking.simulated_cohorts import Design, alterations, gene_names, with_segments
+from tests.ranking.test_atlas import atlas, members
 from tests.ranking.test_deep_reading import deeply_read
 
 MANUAL = Path(__file__).parents[2] / "docs" / "oncowalk-method.md"
@@ -70,7 +72,11 @@ def test_the_model_reads_every_hyperparameter():
             used.add(name)
             return super().__getattribute__(name)
 
-    for inputs in (study(), deeply_read(), deeply_read(share=1.0)):
+    pooled([summarize("other", members()["lung"], Watched())[0]], Watched())
+    rates = GeneFeatures(gene_names(SIZE), names(["mu_syn"]), np.ones((SIZE, 1)))
+    features = GeneFeatures.joined([study().features, rates])
+    with_atlas = replace(study(), atlas=atlas(), features=features)
+    for inputs in (study(), with_atlas, deeply_read(), deeply_read(share=1.0)):
         with_hyperparameters(Watched()).rank(inputs, OncowalkOptions())
     assert set(Hyperparameters.model_fields) - used == set()
 

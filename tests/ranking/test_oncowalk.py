@@ -148,7 +148,7 @@ def test_notes_say_what_was_used_and_what_was_lacking():
     full = " ".join(rank(study()).notes)
     assert "recurrent residues" in full
     assert "the network (weight" in full
-    assert "without GO terms, differential coexpression" in full
+    assert "without the atlas, GO terms, differential coexpression" in full
     poor = replace(DESIGN, features=False, silent=False, residues=False).draw(0)
     lacking = " ".join(rank(poor).notes)
     assert "without coding lengths, covariates, silent variants" in lacking

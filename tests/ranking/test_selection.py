@@ -13,14 +13,14 @@ from scipy.special import expit, logit
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Samples, names
 from oncowalk.ranking.driver_model import excess as model
-from oncowalk.ranking.driver_model.background import Background, Traits, expected_counts
+from oncowalk.ranking.driver_model.background import Background, expected_counts
 from oncowalk.ranking.driver_model.empirical_bayes import Hyperprior, fit_weights
-from oncowalk.ranking.driver_model.hotspots import hotspots, log_dirichlet_multinomial
+from oncowalk.ranking.driver_model.hotspots import Sites, hotspots, log_dirichlet_multinomial
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS as HYPER
 from oncowalk.ranking.driver_model.likelihood import Dispersion, log_marginal, precise_log_marginal
-from oncowalk.ranking.driver_model.posterior import q_values
 from oncowalk.ranking.driver_model.screens import Screen, screens_of
 from oncowalk.ranking.driver_model.segments import Segment, segments, shared_calls
+from oncowalk.ranking.driver_model.verdict import q_values
 from tests.ranking.simulated_cohorts import alterations, gene_names, with_segments
 
 
@@ -124,12 +124,12 @@ def test_only_missense_variants_at_one_residue_make_a_hotspot():
     residue = np.r_[np.full(8, 12), np.arange(8) * 50 + 1, np.full(8, 12)]
     kind = np.repeat([Kind.MISSENSE, Kind.MISSENSE, Kind.FRAMESHIFT], 8)
     calls = screen(np.repeat([0, 1, 2], 8), np.arange(24), kind, residue)
-    traits = Traits(np.full(3, 1500.0), np.empty((3, 0)), np.zeros(3, dtype=np.int32))
-    clustered, scattered, truncated = hotspots(calls, np.ones(24), traits, HYPER)
+    residues = np.full(3, 500.0)
+    clustered, scattered, truncated = hotspots(Sites.of_calls(calls, np.ones(24)), residues, HYPER)
     assert clustered > 8
     assert scattered < 0
     assert truncated == pytest.approx(0)
-    assert hotspots(calls, np.full(24, 0.1), traits, HYPER)[0] < 1
+    assert hotspots(Sites.of_calls(calls, np.full(24, 0.1)), residues, HYPER)[0] < 1
 
 
 def test_the_fitted_weights_are_the_constrained_optimum():

@@ -2,12 +2,14 @@
 
 ``hyperparameters``
     Every constant, in one value that the other modules are handed.
-``screens``, ``background``, ``coverage``, ``likelihood``
+``screens``, ``background``, ``coverage``, ``likelihood``, gathered by ``variant_fit``
     A cohort's distinct calls, and how many a gene would have without selection.
 ``excess``, ``hotspots``, ``segments``, gathered by ``evidence``
     Bayes factors from too many calls, recurrent residues, and gains or losses.
-``prior``, ``empirical_bayes``, ``posterior``
-    What the graph suggests, the weights that the cohort gives it, and the sum.
-``bootstrap``, ``influence``, ``roles``, ``discounts``, ``notes``
-    How firm a rank is, a gene's sources, role and uncounted calls, and what a run used.
+``prior``, ``atlas``, ``empirical_bayes``, ``posterior``, gathered by ``graph_prior``
+    What the graph and other cancers suggest, the weights that the cohort gives it, and the sum.
+``probability``, ``roles``, gathered by ``verdict``; ``effects``, ``call_probability``
+    Which genes are drivers, of what sort and how strongly selected, and which calls drive.
+``bootstrap``, ``influence``, ``discounts``, ``notes``
+    How firm a rank is, a gene's sources and uncounted calls, and what a run used.
 """

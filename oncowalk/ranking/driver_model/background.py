@@ -11,6 +11,8 @@ from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
 from oncowalk.ranking.driver_model.likelihood import Dispersion, log_marginal
 from oncowalk.ranking.driver_model.screens import Screen
 
+_GERMLINE_RATES = ("mu_syn", "mu_mis", "mu_lof")
+
 
 @dataclass(frozen=True)
 class Traits:
@@ -20,6 +22,13 @@ class Traits:
     covariates: Floats
     last_residue: Index
     """The furthest residue that a call changes, or 0: the protein is at least this long."""
+    rates: Floats | None = None
+    """The logs of germline mutation rates per base, by class of variant; 0 for the usual."""
+
+    def residues(self, hyper: Hyperparameters) -> Floats:
+        """The protein's length, in the tests for hotspots."""
+        known = np.nan_to_num(self.length / 3, nan=hyper.default_residues)
+        return np.maximum(known, self.last_residue)
 
     def likely_length(self, hyper: Hyperparameters) -> Floats:
         """Coding length in bases, corrected where a call lies beyond it."""
@@ -43,12 +52,21 @@ class Traits:
         rows = np.vstack([features.values, np.full(len(features.columns), np.nan)])
         columns = dict(zip(features.columns, rows[positions(genes, features.genes)].T, strict=True))
         length = columns.get("coding_length", np.full(len(genes), np.nan))
-        ranks = [_standardized_ranks(columns[name]) for name in hyper.covariates if name in columns]
+        ranks = [standardized_ranks(columns[name]) for name in hyper.covariates if name in columns]
         covariates = np.reshape(ranks, (len(ranks), len(genes))).T
-        return cls(np.where(length > 0, length, np.nan), covariates, last_residue)
+        length = np.where(length > 0, length, np.nan)
+        rates = [_log_rate(columns[name], length) for name in _GERMLINE_RATES if name in columns]
+        return cls(length, covariates, last_residue, np.transpose(rates) if rates else None)
 
 
-def _standardized_ranks(values: Floats) -> Floats:
+def _log_rate(rate: Floats, length: Floats) -> Floats:
+    """Limited, since the two may be of different transcripts."""
+    logs = np.log(np.where(rate > 0, rate, np.nan) / length)
+    usual = np.nanmedian(logs) if np.isfinite(logs).any() else 0
+    return np.nan_to_num(logs - usual).clip(-1, 1)
+
+
+def standardized_ranks(values: Floats) -> Floats:
     """Ranks with mean 0 and variance near 1, so that a covariate's units do not matter."""
     known, ranks = np.isfinite(values), np.full(len(values), np.nan)
     _, place, ties = np.unique(values[known], return_inverse=True, return_counts=True)
@@ -93,6 +111,7 @@ class Background:
         filled, gaps = np.nan_to_num(covariates), np.isnan(covariates).any(axis=1)
         squares = filled[:, : hyper.squared_covariates] ** 2
         columns = [np.log(length), unknown, filled, squares, gaps, np.log1p(noncoding)]
+        columns += [] if traits.rates is None else [hyper.rate_scale * traits.rates[assayed]]
         design = np.column_stack(columns)
         design -= design.mean(axis=0)
         overall = expected_counts(counts.sum(axis=0), length, design, hyper.ridge, hyper)

@@ -1,31 +1,62 @@
 """How far ranks move when the patients are resampled."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oncowalk.model import Alterations, Flags, Floats, positions
+from oncowalk.model import Alterations, Flags, Floats, Names, positions
 from oncowalk.model.arrays import vocabulary
 from oncowalk.model.rankings import tied_ranks
+from oncowalk.ranking.driver_model.evidence import Evidence
 
 TOP = 100
 
 
-def resamples(files: Sequence[Alterations], count: int, seed: int) -> Iterator[list[Alterations]]:
-    """Patients drawn with replacement, each kept once: a copy's variants would look recurrent."""
-    patients = vocabulary(np.concatenate([file.samples.patient for file in files]))[0]
-    owners = [positions(file.samples.patient, patients) for file in files]
-    random = np.random.default_rng(seed)
-    carriers = np.concatenate(
-        [owner[file.sample[file.altering]] for file, owner in zip(files, owners, strict=True)]
-    )
-    while count:
-        drawn = np.zeros(len(patients), dtype=bool)
-        drawn[random.integers(len(patients), size=len(patients))] = True
-        if drawn[carriers].any() or not len(carriers):
-            count -= 1
-            yield [file.of_samples(drawn[owner]) for file, owner in zip(files, owners, strict=True)]
+class Resampler:
+    """Draws patients with replacement, each kept once: a copy's variants would look recurrent."""
+
+    def __init__(self, files: Sequence[Alterations], genes: Names) -> None:
+        self._files, self._genes = files, len(genes)
+        self._patients = vocabulary(np.concatenate([file.samples.patient for file in files]))[0]
+        self._owners = [positions(file.samples.patient, self._patients) for file in files]
+        carried = (
+            (
+                owner[file.sample[file.altering]],
+                positions(file.genes, genes)[file.gene[file.altering]],
+            )
+            for file, owner in zip(files, self._owners, strict=True)
+        )
+        self._carrier, self._gene = map(np.concatenate, zip(*carried, strict=True))
+
+    def draws(self, count: int, seed: int) -> Iterator[Flags]:
+        """Which patients each resample holds; some of them has an altered gene."""
+        random, size = np.random.default_rng(seed), len(self._patients)
+        while count:
+            drawn = np.zeros(size, dtype=bool)
+            drawn[random.integers(size, size=size)] = True
+            if drawn[self._carrier].any() or not len(self._carrier):
+                count -= 1
+                yield drawn
+
+    def altered(self, drawn: Flags) -> Flags:
+        return np.bincount(self._gene[drawn[self._carrier]], minlength=self._genes) > 0
+
+    def evidence(
+        self, whole: Evidence, drawn: Flags, weigh: Callable[[Sequence[Alterations]], Evidence]
+    ) -> Evidence:
+        """Yet to be ``weighed``. Variants keep their background; ``weigh`` serves other calls."""
+        fits = [fit.of_patients(drawn) for fit in whole.fits if drawn[fit.calls.patient].any()]
+        others = [
+            file.of_samples(drawn[owner])
+            for file, owner in zip(self._files, self._owners, strict=True)
+            if file.assay != "variants"
+        ]
+        rest = weigh(others) if others else whole
+        return replace(
+            rest, fits=fits, traits=whole.traits, assayed=whole.assayed, unseen=whole.unseen
+        )
 
 
 def resampled_ranks(score: Floats, altered: Flags) -> NDArray[np.int32]:

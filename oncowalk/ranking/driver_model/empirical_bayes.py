@@ -56,3 +56,30 @@ def fit_weights(
         else:
             return weights
     raise ConvergenceError("The prior's weights did not settle; rank with --set prior=false.")
+
+
+def fit_shares(parts: Floats, log_bf: Floats, strengths: Floats, means: Floats) -> Floats:
+    """The weights w in the prior odds ``parts @ w``, each with a gamma hyperprior.
+
+    Parameters
+    ----------
+    parts
+        Genes × parts, none negative.
+    log_bf
+        Each gene's log Bayes factor.
+    strengths, means
+        Each weight's hyperprior: the drivers that it is worth, and its mean.
+
+    Notes
+    -----
+    In each round, a weight becomes the drivers that its part accounts for, over those that it
+    would give at a weight of 1; the hyperprior adds to both.
+    """
+    against, weights = np.exp(-np.clip(log_bf, -100, 100)), means
+    for _ in range(100):
+        odds = parts @ weights
+        found, offered = np.array([1 / (against + odds), 1 / (1 + odds)]) @ parts
+        weights, before = (strengths + weights * found) / (strengths / means + offered), weights
+        if np.abs((weights - before) * offered).sum() < 0.01:
+            break
+    return weights

@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Flags, Floats, GeneFeatures, Inputs, Names, names
 from oncowalk.model.arrays import positions, vocabulary
+from oncowalk.ranking.driver_model.atlas.patterns import Patterns
 from oncowalk.ranking.driver_model.background import Background, Traits
 from oncowalk.ranking.driver_model.coverage import deep_reading
-from oncowalk.ranking.driver_model.excess import burden_ratios, excess
-from oncowalk.ranking.driver_model.hotspots import hotspots
+from oncowalk.ranking.driver_model.excess import excess, usual_missense_led
+from oncowalk.ranking.driver_model.hotspots import Sites, hotspots
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
 from oncowalk.ranking.driver_model.screens import Screen, screens_of
 from oncowalk.ranking.driver_model.segments import Segment, segments, shared_calls
+from oncowalk.ranking.driver_model.variant_fit import VariantFit
 
 VARIANT_PARTS = ("frequency_part", "truncation_part", "hotspot_part")
+_none = partial(np.zeros, 0)
 
 
 @dataclass(frozen=True)
@@ -57,8 +61,6 @@ class Evidence:
     assayed: Flags
     altered: Flags
     expected_patients: Floats
-    loss_of_function: Floats
-    """The log Bayes factor for selection of truncating variants."""
     deep_calls: Floats
     """The weight that its altering calls lost to deep reading."""
     parts: dict[str, Floats] = field(default_factory=dict)
@@ -68,6 +70,14 @@ class Evidence:
     """Genes that no input names, but that count among those tested."""
     notes: list[str] = field(default_factory=list)
     count_all: bool = False
+    fits: list[VariantFit] = field(default_factory=list)
+    selected_log_bf: Floats = field(default_factory=_none)
+    """``log_bf`` for selection in this very cohort: it has no floor for drivers of others."""
+    missense_led: Floats = field(default_factory=_none)
+    """If it is selected, the chance that this favours missense over truncating variants."""
+    loss_of_function: Floats = field(default_factory=_none)
+    """The log Bayes factor for selection of truncating variants."""
+    sites: Sites = field(default_factory=Sites.joined)
 
     @classmethod
     def of(
@@ -83,7 +93,7 @@ class Evidence:
         size, screens = len(genome.genes), screens_of(files, genome.genes)
         traits = Traits.of(genome.genes, features, screens.variants, hyper)
         unset = np.zeros(size, dtype=bool)
-        evidence = cls(hyper, traits, unset, unset.copy(), *np.zeros((3, size)))
+        evidence = cls(hyper, traits, unset, unset.copy(), *np.zeros((2, size)))
         evidence.count_all = count_all
         for screen in screens.variants:
             events = screen if count_all else screen.events(hyper)
@@ -103,7 +113,43 @@ class Evidence:
                 evidence._add_copy_number(screen.take(screen.kind == kind), role)
         patients = len(set().union(*(file.samples.patient for file in files)))
         np.minimum(evidence.expected_patients, patients, out=evidence.expected_patients)
-        return evidence
+        return evidence.weighed()
+
+    def weighed(self, patterns: Patterns | None = None) -> "Evidence":
+        """A copy in which ``fits`` are tested for selection; if given, as the atlas expects it."""
+        hyper, size, found = self.hyper, len(self.assayed), replace(self, parts={})
+        found.selected_log_bf, found.loss_of_function, found.missense_led = np.zeros((3, size))
+        led = patterns.missense_led(usual_missense_led(hyper)) if patterns else None
+        residues, sites = self.traits.residues(hyper), []
+        for fit in self.fits:
+            test = excess(fit.background, fit.calls, fit.ratios, fit.weights[fit.rows], hyper, led)
+            sites.append(Sites.of_calls(fit.calls, fit.ratios))
+            clustering = hotspots(sites[-1], residues, hyper)
+            if patterns:
+                clustering += patterns.at_hotspots(sites[-1], residues)
+            parts = test.frequency, test.truncation, clustering
+            for name, part in zip(VARIANT_PARTS, parts, strict=True):
+                if part.any():
+                    found.parts[name] = found.parts.get(name, 0) + part
+            found.selected_log_bf += test.selected + clustering
+            found.loss_of_function += test.loss_of_function
+            # The widest screen comes first.
+            np.copyto(found.missense_led, test.missense_led, where=found.missense_led == 0)
+        found.sites = sites[0] if len(sites) == 1 else Sites.joined(*sites)
+        return found
+
+    def informed(self, patterns: Patterns) -> "Evidence":
+        """The same calls, judged by the atlas's background rates, classes and hotspots."""
+        fits = [replace(fit, background=patterns.adjusted(fit.background)) for fit in self.fits]
+        return replace(self, fits=fits).weighed(patterns)
+
+    @property
+    def tallies(self) -> Floats:
+        """Observed and expected × silent, missense and truncating × genes."""
+        found = np.zeros((2, 3, len(self.assayed)))
+        for fit in self.fits:
+            found += fit.on_genome(np.array([fit.background.counts, fit.background.expected]))
+        return found
 
     @property
     def log_bf(self) -> Floats:
@@ -119,7 +165,7 @@ class Evidence:
         rows = screen.most_disruptive()
         if not len(rows):
             return
-        calls, weights, assayed = screen.take(rows), screen.weights(self.hyper), listed.copy()
+        weights, assayed = screen.weights(self.hyper), listed.copy()
         assayed[screen.gene[screen.coding]] = True
 
         def fitted(weights: Floats) -> Background:
@@ -139,17 +185,7 @@ class Evidence:
                 "genes, as if read more deeply or hypermutated there, so their calls in such genes "
                 "count for less."
             )
-        ratios = burden_ratios(screen, calls, self.hyper)
-        found = excess(background, calls, ratios, weights[rows], self.hyper)
-        parts = (
-            found.frequency,
-            found.truncation,
-            hotspots(calls, ratios, self.traits, self.hyper),
-        )
-        for name, part in zip(VARIANT_PARTS, parts, strict=True):
-            if part.any():
-                self.parts[name] = self.parts.get(name, 0) + part
-        self.loss_of_function += found.loss_of_function
+        self.fits.append(VariantFit(screen, weights, rows, background, self.hyper))
         self._add_background(background, screen)
         self.sigma = max(self.sigma, float(np.median(background.sigma)))
 

@@ -9,6 +9,7 @@ mean over the pairs of ω.
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oncowalk.model import Flags, Floats
 from oncowalk.model.alterations import POINT_VARIANTS
@@ -17,6 +18,8 @@ from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
 from oncowalk.ranking.driver_model.likelihood import log_marginal, sums
 from oncowalk.ranking.driver_model.screens import Screen
 from oncowalk.ranking.numerics.mixtures import log_mixture
+
+_LEAST_LOG = -600.0
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,10 @@ class Excess:
     """What is gained by letting truncating variants be favoured over missense ones."""
     loss_of_function: Floats
     """The evidence that truncating variants are selected at all."""
+    selected: Floats
+    """The first two together, but for selection in this very cohort, and so without a floor."""
+    missense_led: Floats
+    """Not a factor: if it is selected, the chance that this favours missense variants."""
 
 
 def burden_ratios(screen: Screen, calls: Screen, hyper: Hyperparameters) -> Floats:
@@ -51,8 +58,28 @@ def burden_ratios(screen: Screen, calls: Screen, hyper: Hyperparameters) -> Floa
     return selected[calls.patient] / selected.sum() / share
 
 
+def omega_pairs(
+    hyper: Hyperparameters, *, truncations: bool = True
+) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
+    """Every pair of ω but (1, 1), as two positions in ``omegas``, and each pair's prior weight."""
+    truncating_shares = hyper.truncating_weights if truncations else (1.0,)
+    shares = np.outer(hyper.missense_weights, truncating_shares).ravel()[1:]
+    return *np.divmod(np.arange(len(shares)) + 1, len(truncating_shares)), shares / shares.sum()
+
+
+def usual_missense_led(hyper: Hyperparameters) -> float:
+    """The prior chance that selection favours missense variants over truncating ones."""
+    missense, truncating, shares = omega_pairs(hyper)
+    return float(shares[truncating < missense].sum())
+
+
 def excess(
-    background: Background, calls: Screen, ratios: Floats, weights: Floats, hyper: Hyperparameters
+    background: Background,
+    calls: Screen,
+    ratios: Floats,
+    weights: Floats,
+    hyper: Hyperparameters,
+    missense_led: Floats | None = None,
 ) -> Excess:
     """Each gene's Bayes factor for selection against its background rate.
 
@@ -66,6 +93,8 @@ def excess(
         For each of ``calls``, its ``burden_ratios`` and its ``Screen.weights``.
     hyper
         The model's constants.
+    missense_led
+        Each gene's own value in place of ``usual_missense_led``.
     """
     assayed, counts, expected = background.assayed, background.counts, background.expected
     total, size = counts.sum(axis=0), len(assayed)
@@ -85,26 +114,42 @@ def excess(
         giant = total[unsure] * hyper.giant_sigmas * sigma
         giant += log_marginal(total[unsure], exposure, sigma)
         neutral[unsure] = np.logaddexp(neutral[unsure], giant + np.log(hyper.giant_share))
-    truncating_shares = hyper.truncating_weights if expected[2].any() else (1.0,)
-    shares = np.outer(hyper.missense_weights, truncating_shares).ravel()[1:]
-    missense, truncating = np.divmod(np.arange(len(shares)) + 1, len(truncating_shares))
+    missense, truncating, shares = omega_pairs(hyper, truncations=bool(expected[2].any()))
     pairs = omegas[np.column_stack([missense, truncating])]
 
     slot = calls.truncating * size + calls.gene
     gains = [sums(slot, weights * np.log1p((omega - 1) * ratios), 2 * size) for omega in omegas]
     gain = np.reshape(gains, (-1, 2, size))[:, :, assayed]
-    unlinked = gain[missense, 0] + gain[truncating, 1] + np.log1p(-hyper.burden_linked_share)
-    linked = np.log(pairs) @ counts[1:] + np.log(hyper.burden_linked_share)
-    factor = np.logaddexp(unlinked, linked) + likelihood(pairs) - neutral
+    marginal = likelihood(pairs)
+    unlinked = gain[missense, 0] + gain[truncating, 1] + marginal
+    linked = np.log(pairs) @ counts[1:] + marginal
+    top = np.maximum(unlinked.max(axis=0), linked.max(axis=0))
+    factor = (1 - hyper.burden_linked_share) * np.exp(np.maximum(unlinked - top, _LEAST_LOG))
+    factor += hyper.burden_linked_share * np.exp(np.maximum(linked - top, _LEAST_LOG))
+    led = truncating < missense
+    tilt = np.ones((2, 1))
+    if missense_led is not None and not led.all():
+        own, usual = missense_led[assayed], shares[led].sum()
+        tilt = np.array([own / usual, (1 - own) / (1 - usual)])
+
+    def summed(kept: Flags) -> Floats:
+        return (tilt * (shares * kept * np.array([led, ~led]) @ factor)).sum(axis=0)
+
+    def spread(values: Floats) -> Floats:
+        every = np.zeros(size)
+        every[assayed] = values
+        return every
 
     def averaged(kept: Flags) -> Floats:
-        selected = (1 - hyper.unselected_share) * shares[kept] / shares.sum()
-        logs = np.vstack([np.zeros(len(total)), factor[kept]])
-        every = np.zeros(size)
-        every[assayed] = log_mixture(logs, np.r_[hyper.unselected_share, selected])
-        return every
+        floor, rest = hyper.unselected_share, 1 - hyper.unselected_share
+        logs = np.logaddexp(np.log(floor), np.log(rest * summed(kept)) + top - neutral)
+        return spread(logs - np.log(floor + rest * shares[kept].sum()))
 
     whole, unfavored = averaged(shares > 0), averaged(truncating <= missense)
     loss_of_function = whole - averaged(truncating == 0)
     loss_of_function[assayed] *= counts[2] >= hyper.suppressor_min_share * counts[1:].sum(axis=0)
-    return Excess(unfavored, whole - unfavored, loss_of_function)
+    every_pair = summed(shares > 0)
+    selected, share_led = np.log(every_pair) + top - neutral, summed(led) / every_pair
+    return Excess(
+        unfavored, whole - unfavored, loss_of_function, spread(selected), spread(share_led)
+    )

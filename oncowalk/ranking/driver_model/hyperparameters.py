@@ -50,10 +50,13 @@ class Hyperparameters(BaseModel):
         "gc_content",
         "hic_compartment",
         "gene_density",
+        *(f"pc{number}" for number in range(1, 21)),
     )
     """Gene features that enter the background regression, as standardised ranks."""
     squared_covariates: NonNegativeInt = 2
     """How many of the loaded covariates, from the first, also enter squared."""
+    rate_scale: PositiveFloat = 4.0
+    """Factor on the covariates that are log rates, to give them about the spread of the ranks."""
     typical_length: PositiveFloat = 1500.0
     """Coding length, in bases, of a gene whose length is unknown."""
     log_length_sd: NonNegativeFloat = 0.75
@@ -137,6 +140,12 @@ class Hyperparameters(BaseModel):
     """Share of drivers that have hotspots."""
     default_residues: PositiveFloat = 250.0
     """Residues of a protein whose length is unknown, in the hotspot test."""
+    hotspot_floor: NonNegativeFloat = 2.0
+    """Hits that any residue may have without being a hotspot."""
+    hotspot_fold: NonNegativeFloat = 20.0
+    """Further hits that it may have, as a multiple of its gene's hits for each residue."""
+    hotspot_mutability: PositiveFloat = 10.0
+    """How much faster than the gene's other residues a hotspot may mutate without selection."""
 
     # Copy number
     copy_number_sigma: PositiveFloat = 0.5
@@ -193,6 +202,68 @@ class Hyperparameters(BaseModel):
     """Genes added to those assayed in the baseline's prior, for small panels."""
     baseline_prior: Normal = (-1.0, 2.0)
     """Mean and SD of the baseline, less the log of the expected share of drivers."""
+
+    # Atlas
+    atlas_max_log_bf: PositiveFloat = 12.0
+    """Most that one cohort's log Bayes factor counts, either way."""
+    atlas_breadths: tuple[Probability, Probability, PositiveInt] = (0.033, 0.7, 4)
+    """The lowest and highest breadth θ of a cancer gene, and the values on a geometric grid."""
+    cancer_gene_prior: Normal = (-5.3, 1.0)
+    """Mean and SD of a typical gene's log odds of being a cancer gene."""
+    cancer_gene_weights: tuple[tuple[str, float], ...] = (
+        ("network", 0.35),
+        ("degree", 0.45),
+        ("go", 0.7),
+        ("coding_length", 0.25),
+        ("loeuf", 0.5),
+    )
+    """Mean weight of each standardised measure in those log odds."""
+    cancer_gene_weight_sd: PositiveFloat = 0.3
+    """SD of those weights."""
+    atlas_floor: Probability = 1e-5
+    """Added to each gene's chance of being selected in a further cancer."""
+    atlas_likeness_prior: tuple[PositiveFloat, PositiveFloat] = (4.0, 0.1)
+    """Drivers' worth of belief that a cohort is like cancers at large, and like each of them."""
+    atlas_weight_prior: Normal = (1.0, 0.15)
+    """Mean and SD of the atlas's weight."""
+    atlas_graph_share: Share = 0.4
+    """Factor on the mean weights of the network and GO, which the atlas's part holds already."""
+    atlas_rate_pseudocount: PositiveFloat = 10.0
+    """Calls added to a gene's observed and expected silent calls in the atlas."""
+    atlas_vote_prior: Probability = 0.05
+    """Prior chance that a cohort selects a gene, when it votes on that gene's class of variant."""
+    atlas_residue_pseudocount: PositiveFloat = 10.0
+    """Hits away from its hotspots that are added to each gene's in the atlas."""
+    atlas_hotspot_share: Probability = 0.5
+    """Share of cancers that select a gene at the residues where the atlas's do."""
+
+    # Probability and calls
+    probability_mixture: tuple[tuple[Share, PositiveFloat, PositiveFloat], ...] = (
+        (0.0, 0.2, 3.0),
+        (0.5, 0.4, 6.0),
+        (1.0, 1.0, 15.0),
+    )
+    """Powers of the prior, each with its hyperprior's strength and the drivers that it expects."""
+    probability_max_prior: PositiveFloat = 10.0
+    """Most by which a gene's log prior counts above the median."""
+    probability_max_odds: PositiveFloat = 3.0
+    """Highest prior odds that a gene is selected."""
+    call_min_log_bf: float = 0.0
+    """Log Bayes factor that the cohort's own calls must exceed for a gene to be called."""
+    call_min_patients: PositiveInt = 2
+    """Fewest patients in whom a called gene is altered."""
+    driver_fdr: Share = 0.1
+    """Most that the drivers' mean chance of not being selected may be."""
+    driver_min_probability: Share = 0.3
+    """Least probability of a driver, however certain the others are."""
+    candidate_min_probability: Share = 0.1
+    """Least probability of a candidate."""
+    call_probability_from: Share = 0.01
+    """Least probability of a gene whose calls are each given a probability."""
+    oncogene_hit_share: Share = 0.25
+    """Share of its missense hits at hotspots from which a gene's truncations are doubted."""
+    oncogene_truncation_odds: Share = 0.001
+    """Factor on the prior odds that such a gene's truncations are selected."""
 
     # Labels
     role_log_bf: float = 3.0

@@ -39,7 +39,9 @@ def influences(
     target = int(positions(names([gene]), network.genes)[0])
     if target < 0:
         return []
-    evidence = table[[part for part in VARIANT_PARTS if part in table]].sum(axis=1)
+    evidence = table[[part for part in (*VARIANT_PARTS, "atlas_calls_part") if part in table]].sum(
+        axis=1
+    )
     sources = Sources.of(names(table["gene"]), evidence.to_numpy(dtype=float), seeds, hyper)
     walk = Walk.on(network, hyper)
     links = walk.links[[target]].toarray().ravel()

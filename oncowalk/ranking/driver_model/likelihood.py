@@ -14,6 +14,9 @@ from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
 from oncowalk.ranking.numerics.mixtures import log_mixture
 
 _NODES, _WEIGHTS = hermegauss(24)
+_REACH, _STEPS = 32, 512
+_OMEGA = wrightomega(np.arange(-_REACH * _STEPS, _REACH * _STEPS + 2) / _STEPS)
+_OMEGA_SLOPE = np.diff(_OMEGA)
 
 
 def sums(group: NDArray[np.integer[Any]], values: Floats, size: int) -> Floats:
@@ -40,9 +43,19 @@ def _laplace(count: Floats, expected: Floats, sigma: Floats | float) -> tuple[Fl
     """The approximation, and the ratio of the data's curvature to the prior's at the mode."""
     variance = np.square(sigma)
     pull = variance * (count - 0.5)
-    w = wrightomega(np.log(expected * variance) + pull)
+    w = _wright_omega(np.log(expected * variance) + pull)
     height = count * (pull - variance * count / 2) - w * (1 + w / 2) / variance
     return height - np.log1p(w) / 2, w
+
+
+def _wright_omega(x: Floats) -> Floats:
+    """From a table, which is within a millionth and several times quicker."""
+    place = (np.clip(x, -_REACH, _REACH) + _REACH) * _STEPS
+    below = place.astype(np.intp)
+    w = _OMEGA.take(below) + (place - below) * _OMEGA_SLOPE.take(below)
+    beyond = x > _REACH
+    w[beyond] = wrightomega(x[beyond])
+    return w
 
 
 @dataclass(frozen=True)

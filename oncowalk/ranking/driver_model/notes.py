@@ -5,16 +5,19 @@ from collections.abc import Mapping
 import numpy as np
 
 from oncowalk.model import AlterationKind as Kind
-from oncowalk.model import Inputs
+from oncowalk.model import Floats, Inputs, Names
 from oncowalk.model.alterations import NONSYNONYMOUS
 from oncowalk.ranking.driver_model.evidence import Evidence
+from oncowalk.ranking.driver_model.probability import CANDIDATE, DRIVER
 
+_NOTABLE_SHARE = 0.05
 _EVIDENCE = {
     "frequency_part": "patients altered",
     "truncation_part": "truncating variants",
     "hotspot_part": "recurrent residues",
 }
 _PRIOR = {
+    "atlas": "the atlas",
     "seed": "seeds",
     "network": "the network",
     "go": "GO terms",
@@ -50,6 +53,33 @@ def prior_note(weights: Mapping[str, float]) -> str:
     used = [f"{_PRIOR[name]} (weight {weight:.2f})" for name, weight in weights.items()]
     unused = [words for name, words in _PRIOR.items() if name not in weights]
     return _used_and_not("Prior", used or ["nothing from the graph"], unused)
+
+
+def atlas_notes(likeness: tuple[Names, Floats] | None, left_out: Names) -> list[str]:
+    """``likeness`` holds the cohorts used, and the shares from ``GenePrior.for_cohort``."""
+    notes = []
+    if likeness is not None:
+        cohorts, shares = likeness
+        closest = [at for at in np.argsort(-shares[1:])[:3] if shares[at + 1] >= _NOTABLE_SHARE]
+        like = ", ".join(f"{cohorts[at]} ({shares[at + 1]:.0%})" for at in closest)
+        count = _counted(len(cohorts), "cohort")
+        notes.append(f"Atlas: {count}" + (f"; the most like this one: {like}." if like else "."))
+    if len(left_out):
+        notes.append(
+            f"Left out of the atlas, as sharing tumours with this cohort: {', '.join(left_out)}."
+        )
+    return notes
+
+
+def calls_note(call: Names, fdr: float) -> str:
+    drivers, candidates = (
+        _counted(call.tolist().count(word), word) for word in (DRIVER, CANDIDATE)
+    )
+    return f"Called {drivers} at a false-discovery rate of {fdr:.0%}, and {candidates}."
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _used_and_not(what: str, used: list[str], unused: list[str]) -> str:

@@ -4,13 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logit
 
-from oncowalk.model import Flags, Floats, Names
+from oncowalk.model import Floats, Names
 from oncowalk.ranking.driver_model.empirical_bayes import Hyperprior, fit_weights
 from oncowalk.ranking.driver_model.evidence import Evidence
-from oncowalk.ranking.driver_model.roles import roles
-from oncowalk.ranking.numerics.fdr import false_discovery_rates
 
 
 @dataclass(frozen=True)
@@ -20,59 +17,85 @@ class Posterior:
     baseline: float
     parts: dict[str, Floats]
     weights: dict[str, float]
-    q_value: Floats
-    """From the evidence alone; a segment's evidence counts for its likeliest target."""
+    prior: Floats
+    """The log prior odds of selection in this cohort, to within a constant."""
+    selected_log_bf: Floats
+    """The log Bayes factor that goes with them, from calls of every kind."""
+    event: Floats
+    """The log Bayes factor of a segment whose likeliest target it is."""
     role: Names
+    """What that segment makes it."""
 
     @property
     def log_odds(self) -> Floats:
         return sum(self.parts.values(), np.full(len(self.role), self.baseline))
 
+    @property
+    def by_events(self) -> Floats:
+        """What calls other than variants add to the log odds."""
+        return self.parts.get("copy_number_part", np.zeros(len(self.role)))
+
     @classmethod
     def of(cls, evidence: Evidence, measures: Mapping[str, Floats]) -> "Posterior":
         """Fit the weights of ``measures``, the prior's raw parts, and add the evidence."""
-        hyper = evidence.hyper
-        assayed, log_bf = evidence.assayed, evidence.log_bf
-        role = np.full(len(assayed), "", dtype=object)
+        hyper, size = evidence.hyper, len(evidence.assayed)
         length = np.clip(evidence.traits.likely_length(hyper), *hyper.length_limits)
         # Length makes a gene a larger target for variants, but not for a gain or a loss.
         length_part = (
             hyper.length_weight * np.log(length / hyper.typical_length) * bool(evidence.parts)
         )
-        deviations = {
-            name: 1 if name == "seed" else m[assayed].std() for name, m in measures.items()
-        }
-        scaled = {name: measures[name] / each for name, each in deviations.items() if each > 1e-9}
-        design = np.column_stack([np.ones(len(assayed)), *scaled.values()])[assayed]
-        driver_share = hyper.expected_drivers / (assayed.sum() + hyper.baseline_pseudocount)
-        shift, deviation = hyper.baseline_prior
-        normals = {
-            "seed": hyper.seed_weight_prior,
-            "network": hyper.network_weight_prior,
-            "go": hyper.go_weight_prior,
-            "coexpression": hyper.coexpression_weight_prior,
-        }
-        hyperpriors = [Hyperprior(np.log(driver_share) + shift, deviation, -np.inf)]
-        hyperpriors += [Hyperprior(*normals[name]) for name in scaled]
-        # Where genes without a call are missing, merely having one must not pass for evidence.
-        seen = -np.log1p(evidence.unseen / max(assayed.sum(), 1))
-        baseline, *fitted = fit_weights(
-            design, hyperpriors, length_part[assayed], log_bf[assayed] + seen
-        )
-        baseline += seen
-        weights = dict(zip(scaled, map(float, fitted), strict=True))
-        parts = {f"{name}_part": weight * scaled[name] for name, weight in weights.items()}
+        baseline, weights, parts = _fitted(evidence, measures, length_part)
+        prior = sum(parts.values(), length_part)
         if "seed" in weights:
             # A seed is listed for this cancer, which speaks for its being selected here.
             parts["seed_part"] = np.log1p(evidence.p_selected * np.expm1(parts["seed_part"]))
-        parts = evidence.parts | ({"length_part": length_part} if length_part.any() else {}) | parts
+        event, role = np.zeros(size), np.full(size, "", dtype=object)
+        selected = evidence.selected_log_bf
         if evidence.segments:
-            log_odds = sum(parts.values(), baseline - length_part)
-            parts["copy_number_part"], event, role = _segment_targets(evidence, log_odds, role)
-            share = hyper.segment_share
-            log_bf = log_bf + np.logaddexp(0, event + logit(share)) + np.log1p(-share)
-        q_value = q_values(log_bf, assayed, evidence.unseen)
-        return cls(float(baseline), parts, weights, q_value, roles(evidence, q_value, role))
+            log_odds = sum(parts.values(), baseline + evidence.log_bf)
+            gain, event, role = _segment_targets(evidence, log_odds, role)
+            parts["copy_number_part"] = gain
+            selected = _or_by_events(evidence, gain)
+        parts = evidence.parts | ({"length_part": length_part} if length_part.any() else {}) | parts
+        return cls(baseline, parts, weights, prior, selected, event, role)
+
+
+def _fitted(
+    evidence: Evidence, measures: Mapping[str, Floats], offset: Floats
+) -> tuple[float, dict[str, float], dict[str, Floats]]:
+    """The baseline, and the weight and the part of each measure that tells genes apart."""
+    hyper, assayed = evidence.hyper, evidence.assayed
+    deviations = {
+        name: 1 if name in ("seed", "atlas") else m[assayed].std() for name, m in measures.items()
+    }
+    scaled = {name: measures[name] / each for name, each in deviations.items() if each > 1e-9}
+    design = np.column_stack([np.ones(len(assayed)), *scaled.values()])[assayed]
+    driver_share = hyper.expected_drivers / (assayed.sum() + hyper.baseline_pseudocount)
+    shift, deviation = hyper.baseline_prior
+    share = hyper.atlas_graph_share if "atlas" in measures else 1
+    normals = {
+        "seed": hyper.seed_weight_prior,
+        "atlas": hyper.atlas_weight_prior,
+        "network": (share * hyper.network_weight_prior[0], hyper.network_weight_prior[1]),
+        "go": (share * hyper.go_weight_prior[0], hyper.go_weight_prior[1]),
+        "coexpression": hyper.coexpression_weight_prior,
+    }
+    hyperpriors = [Hyperprior(np.log(driver_share) + shift, deviation, -np.inf)]
+    hyperpriors += [Hyperprior(*normals[name]) for name in scaled]
+    # Where genes without a call are missing, merely having one must not pass for evidence.
+    seen = -np.log1p(evidence.unseen / max(assayed.sum(), 1))
+    log_bf = evidence.log_bf[assayed] + seen
+    baseline, *fitted = fit_weights(design, hyperpriors, offset[assayed], log_bf)
+    weights = dict(zip(scaled, map(float, fitted), strict=True))
+    parts = {f"{name}_part": weight * scaled[name] for name, weight in weights.items()}
+    return float(baseline + seen), weights, parts
+
+
+def _or_by_events(evidence: Evidence, gain: Floats) -> Floats:
+    """A gene that other calls select need not be selected through its variants too."""
+    with np.errstate(divide="ignore"):
+        by_events = gain + np.log(-np.expm1(-gain))
+    return np.logaddexp(evidence.selected_log_bf, evidence.log_bf + by_events)
 
 
 def _segment_targets(
@@ -89,14 +112,3 @@ def _segment_targets(
         if best.log_bf > evidence.hyper.role_log_bf:
             role[best.gene] = role[best.gene] or segment.role
     return gain, event, role
-
-
-def q_values(log_bf: Floats, assayed: Flags, unseen: int) -> Floats:
-    """Benjamini and Hochberg's q-values, taking p as 1 / (BF · max(ln BF, 1)), at most 1.
-
-    A Bayes factor rarely exceeds 1 / (e · p · ln(1/p)) (Sellke, Bayarri & Berger 2001), so this p
-    errs on the large side, which leaves room for a background that fits imperfectly.
-    """
-    p_value = np.exp(-np.maximum(log_bf, 0)) / np.maximum(log_bf, 1)
-    tests = np.append(np.where(assayed, p_value, np.nan), np.ones(unseen))
-    return np.nan_to_num(false_discovery_rates(tests)[: len(assayed)], nan=1)

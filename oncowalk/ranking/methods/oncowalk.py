@@ -1,8 +1,7 @@
-"""Evidence of selection in the cohort, joined with a prior from the graph.
+"""Evidence of selection in the cohort, joined with a prior from the graph and other cancers.
 
-A gene's score is the log odds that it is a driver: a baseline, plus the log Bayes factor of its
-calls, plus a prior whose weights are learned from the cohort. docs/oncowalk-method.md has the
-model.
+A gene's score is a baseline, plus the log Bayes factor of its calls, plus a prior whose weights
+are learned from the cohort. docs/oncowalk-method.md has the model.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,25 +12,30 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oncowalk.model import Flags, Floats, InputKind, Inputs, Names, Ranking, names, positions
-from oncowalk.ranking.driver_model.bootstrap import resampled_ranks, resamples, stability
+from oncowalk.model import Flags, Floats, InputKind, Inputs, Names, Ranking
+from oncowalk.ranking.driver_model.bootstrap import Resampler, resampled_ranks, stability
+from oncowalk.ranking.driver_model.call_probability import call_probabilities
 from oncowalk.ranking.driver_model.discounts import discounts
+from oncowalk.ranking.driver_model.effects import dnds
 from oncowalk.ranking.driver_model.evidence import Evidence, Genome
+from oncowalk.ranking.driver_model.graph_prior import PARTS, GraphPrior
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS, Hyperparameters
-from oncowalk.ranking.driver_model.notes import evidence_notes, prior_note
+from oncowalk.ranking.driver_model.notes import atlas_notes, calls_note, evidence_notes, prior_note
 from oncowalk.ranking.driver_model.posterior import Posterior
-from oncowalk.ranking.driver_model.prior import GoTerms, Sources, Walk, rewiring, values_of
+from oncowalk.ranking.driver_model.probability import DRIVER
+from oncowalk.ranking.driver_model.verdict import Verdict
 from oncowalk.ranking.inputs import altered_patients_of
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import Options, option
-from oncowalk.system import thread_pool
+from oncowalk.system import in_parallel, thread_pool
 
 DECIMALS = 9
 """Scores are rounded, so that genes which differ only by rounding error tie."""
 
 
 class OncowalkOptions(Options):
-    prior: bool = option(True, "use seeds, network, GO and coexpression; false leaves selection")
+    prior: bool = option(True, "use the five sources below; false leaves the cohort's own evidence")
+    atlas: bool = option(True, "use the atlas of other cohorts")
     seeds: bool = option(True, "use the seeds")
     network: bool = option(True, "use the walk on the network")
     go: bool = option(True, "use shared GO terms")
@@ -40,49 +44,18 @@ class OncowalkOptions(Options):
     random_seed: int = option(0, "makes the resamples repeatable", low=0)
 
 
-class _GraphPrior:
-    """The parts of the prior that neither the seeds nor resampling affects."""
-
-    def __init__(
-        self, inputs: Inputs, options: OncowalkOptions, genome: Genome, hyper: Hyperparameters
-    ) -> None:
-        self.genome = genome
-        self.seeded = options.prior and options.seeds
-        self.graphs: dict[str, Walk | GoTerms] = {}
-        self.fixed: dict[str, Floats] = {}
-        if options.prior and options.network and inputs.network is not None:
-            self.graphs["network"] = Walk.on(inputs.network, hyper)
-        if options.prior and options.go and inputs.ontology is not None:
-            self.graphs["go"] = GoTerms.of(inputs.ontology, hyper)
-        if options.prior and options.coexpression and inputs.coexpression is not None:
-            genes = self.genome.genes
-            self.fixed["coexpression"] = rewiring(inputs.coexpression, inputs.network, genes, hyper)
-
-    def posterior(self, evidence: Evidence, seeds: Names) -> Posterior:
-        genes, seeds = self.genome.genes, seeds if self.seeded else names([])
-        sources = Sources.of(genes, evidence.log_bf, seeds, evidence.hyper)
-        measures = {"seed": self.is_seed(seeds).astype(float)} if len(seeds) else {}
-        for name, graph in self.graphs.items():
-            enrichment = graph.enrichment(sources.among(graph.genes))
-            measures[name] = values_of(genes, graph.genes, enrichment)
-        return Posterior.of(evidence, measures | self.fixed)
-
-    def is_seed(self, seeds: Names) -> Flags:
-        return positions(self.genome.genes, names(set(seeds))) >= 0
-
-
 def score(
     inputs: Inputs,
     options: OncowalkOptions,
     seed_sets: Sequence[Names],
     hyper: Hyperparameters = DEFAULTS,
 ) -> Iterator[Ranking]:
-    """Rank altered genes by their posterior log odds of being drivers.
+    """Rank altered genes by how likely they are to be drivers, and call the drivers.
 
     Parameters
     ----------
     inputs
-        Needs alterations; uses gene features, a gene catalog, a network, GO and coexpression.
+        Needs alterations; uses gene features, a catalog, an atlas, a network, GO and coexpression.
     options
         Which parts of the prior to use, and the bootstrap.
     seed_sets
@@ -93,8 +66,8 @@ def score(
     Returns
     -------
     Iterable[Ranking]
-        The altered genes, with ``q_value``, ``role``, ``flags`` and the score's parts, for each
-        set of seeds. A gene stays listed even if all its calls are discounted.
+        The altered genes, with ``call``, ``probability``, ``q_value``, dN/dS and the score's
+        parts, for each set of seeds. A gene stays listed if all its calls are discounted.
 
     Notes
     -----
@@ -115,8 +88,8 @@ def score(
     'KRAS'
     """
     genome = Genome.of(inputs, hyper)
-    altered = altered_patients_of(genome.genes, inputs.calls) > 0
-    every_call = inputs.calls
+    genes, every_call = genome.genes, inputs.calls
+    altered = altered_patients_of(genes, every_call) > 0
     inputs = replace(inputs, alterations=tuple(file.counted() for file in inputs.alterations))
     weigh = partial(
         Evidence.of,
@@ -125,43 +98,79 @@ def score(
         hyper=hyper,
         count_all=options.count_all,
     )
+    used = [part for part in PARTS if options.prior and getattr(options, part)]
     with thread_pool(1) as pool:
-        building = pool.submit(_GraphPrior, inputs, options, genome, hyper)
-        evidence = weigh(inputs.alterations)
+        building = pool.submit(GraphPrior, inputs, used, genes, hyper)
+        own = weigh(inputs.alterations)
+        effects = pool.submit(dnds, own, altered)
         prior = building.result()
-    notes = evidence_notes(inputs, evidence)
-    flags = discounts(every_call, genome.genes, evidence.deep_calls)
-    ranks: list[list[NDArray[np.int32]]] = [[] for _ in seed_sets]
-    for files in resamples(inputs.alterations, options.bootstrap, options.random_seed):
-        drawn = weigh(files)
-        for seeds, found in zip(seed_sets, ranks, strict=True):
-            log_odds = prior.posterior(drawn, seeds).log_odds.round(DECIMALS)
-            found.append(resampled_ranks(log_odds[altered], drawn.altered[altered]))
-    for seeds, found in zip(seed_sets, ranks, strict=True):
+        evidence = own.informed(prior.patterns) if prior.patterns else own
+        ratios = effects.result()
+    likeness = (prior.atlas.cohorts, prior.atlas.for_cohort(evidence)[1]) if prior.atlas else None
+    notes = evidence_notes(inputs, own) + atlas_notes(likeness, prior.left_out)
+    patients = inputs.calls.patients_with(genes)
+    flags = discounts(every_call, genes, own.deep_calls)
+
+    def resampled(drawn: Flags) -> list[NDArray[np.int32]]:
+        found = resampler.evidence(evidence, drawn, weigh).weighed(prior.patterns)
+        scores = (prior.posterior(found, seeds).log_odds.round(DECIMALS) for seeds in seed_sets)
+        return [resampled_ranks(it[altered], resampler.altered(drawn)[altered]) for it in scores]
+
+    ranks = []
+    if options.bootstrap:
+        resampler = Resampler(inputs.alterations, genes)
+        ranks = list(
+            in_parallel(resampled, resampler.draws(options.bootstrap, options.random_seed))
+        )
+    for number, seeds in enumerate(seed_sets):
         posterior = prior.posterior(evidence, seeds)
+        verdict = Verdict.of(own, posterior, patients)
         working: dict[str, NDArray[Any]] = {
-            "q_value": posterior.q_value,
-            "expected_patients": evidence.expected_patients,
-            "role": posterior.role,
+            "call": verdict.call,
+            "probability": verdict.probability,
+            "q_value": verdict.q_value,
+            "expected_patients": own.expected_patients,
+            "excess_patients": np.maximum(patients - own.expected_patients, 0),
+            "role": verdict.role,
             "flags": flags,
             "seed": prior.is_seed(seeds),
-        } | posterior.parts
+        } | _parts(own, evidence, posterior)
         yield Ranking(
-            genome.genes[altered],
+            genes[altered],
             posterior.log_odds[altered].round(DECIMALS),
             {name: column[altered] for name, column in working.items()}
-            | (stability(found) if found else {}),
-            _facts(evidence, posterior),
-            (*notes, prior_note(posterior.weights)),
+            | ratios
+            | (stability([each[number] for each in ranks]) if ranks else {}),
+            _facts(own, posterior, verdict),
+            (*notes, prior_note(posterior.weights), calls_note(verdict.call, hyper.driver_fdr)),
+            calls=call_probabilities(
+                inputs.calls,
+                genes,
+                verdict.probability,
+                posterior.by_events,
+                evidence,
+                prior.patterns,
+            ),
         )
 
 
-def _facts(evidence: Evidence, posterior: Posterior) -> dict[str, float | int | str]:
+def _parts(own: Evidence, informed: Evidence, posterior: Posterior) -> dict[str, Floats]:
+    """The cohort's own evidence stands as it is, beside what the atlas changes in it."""
+    if informed is own:
+        return posterior.parts
+    others = {name: part for name, part in posterior.parts.items() if name not in informed.parts}
+    return own.parts | {"atlas_calls_part": informed.log_bf - own.log_bf} | others
+
+
+def _facts(
+    evidence: Evidence, posterior: Posterior, verdict: Verdict
+) -> dict[str, float | int | str]:
     return {
         **{f"{name}_weight": weight for name, weight in posterior.weights.items()},
         "baseline": posterior.baseline,
         "stretches": len(evidence.segments),
-        "selected_genes": int((posterior.q_value < evidence.hyper.selected_q).sum()),
+        "selected_genes": int((verdict.q_value < evidence.hyper.selected_q).sum()),
+        "drivers": int((verdict.call == DRIVER).sum()),
         **({"background_spread": evidence.sigma} if evidence.sigma else {}),
         "hyperparameters": evidence.hyper.model_dump_json(),
     }
@@ -182,6 +191,7 @@ METHOD = Method(
             InputKind.FEATURES,
             InputKind.CATALOG,
             InputKind.COEXPRESSION,
+            InputKind.ATLAS,
         }
     ),
     reads_flags=True,

@@ -1,0 +1,49 @@
+"""Effect sizes: how many more calls a gene has than its background explains."""
+
+import numpy as np
+from scipy.special import betaincinv
+
+from oncowalk.model import Flags, Floats
+from oncowalk.ranking.driver_model.evidence import Evidence
+
+_TAIL = 0.025
+
+
+def neutral_calls(evidence: Evidence) -> tuple[Floats, Floats, Floats]:
+    """Missense and truncating calls (2 × genes), those expected, and that expectation's shape.
+
+    A gene's rate is taken as gamma-distributed, with the spread σ, and updated by its silent
+    calls. Repeated truncations count in full here, as they do in dNdScv.
+    """
+    size = len(evidence.assayed)
+    observed, expected, variance = np.zeros((2, size)), np.zeros((2, size)), np.zeros(size)
+    for fit in evidence.fits:
+        background, shape = fit.background, 1 / np.expm1(fit.background.sigma**2)
+        rate = (shape + background.counts[0]) / (shape + background.expected[0])
+        own = fit.on_genome(background.expected[1:] * rate)
+        expected += own
+        variance += own.sum(axis=0) ** 2 * fit.on_genome(1 / (shape + background.counts[0]))
+        repeats = fit.screen.weights(fit.hyper)
+        observed += fit.screen.tallies(fit.weights / repeats, size)[2:]
+    shape = np.divide(expected.sum(axis=0) ** 2, variance, np.ones(size), where=variance > 0)
+    return observed, expected, shape
+
+
+def dnds(evidence: Evidence, genes: Flags) -> dict[str, Floats]:
+    """dN/dS of these genes' missense and truncating variants, with exact 95% intervals.
+
+    Notes
+    -----
+    With n calls, e expected, and a rate of gamma shape k, dN/dS is n/e. Its limits are
+    ``k/e · x/(1 − x)``, with x the 2.5% point of Beta(n, k) and the 97.5% point of Beta(n + 1, k).
+    """
+    observed, expected, shape = (it[..., genes] for it in neutral_calls(evidence))
+    columns = {}
+    for name, n, mean in zip(("missense", "truncating"), observed, expected, strict=True):
+        per_call = 1 / np.where(mean > 0, mean, np.nan)
+        low = np.where(n > 0, betaincinv(np.maximum(n, 1e-9), shape, _TAIL), 0)
+        high = betaincinv(n + 1, shape, 1 - _TAIL)
+        columns[f"dnds_{name}"] = n * per_call
+        columns[f"dnds_{name}_low"] = shape * per_call * low / (1 - low)
+        columns[f"dnds_{name}_high"] = shape * per_call * high / (1 - high)
+    return columns

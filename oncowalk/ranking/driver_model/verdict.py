@@ -1,0 +1,52 @@
+"""What a ranking says of each gene besides its score."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import logit
+
+from oncowalk.model import Flags, Floats, Names
+from oncowalk.ranking.driver_model.evidence import Evidence
+from oncowalk.ranking.driver_model.posterior import Posterior
+from oncowalk.ranking.driver_model.probability import driver_calls, probabilities
+from oncowalk.ranking.driver_model.roles import roles
+from oncowalk.ranking.numerics.fdr import false_discovery_rates
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One entry for each gene of the genome."""
+
+    q_value: Floats
+    """From the cohort's evidence alone; a segment's evidence counts for its likeliest target."""
+    role: Names
+    probability: Floats
+    call: Names
+
+    @classmethod
+    def of(cls, evidence: Evidence, posterior: Posterior, patients: np.ndarray) -> Self:
+        """``evidence`` is the cohort's alone, and ``patients`` those with each gene altered."""
+        hyper, assayed, unseen = evidence.hyper, evidence.assayed, evidence.unseen
+        log_bf = evidence.log_bf
+        if evidence.segments:
+            share = hyper.segment_share
+            log_bf = log_bf + np.logaddexp(0, posterior.event + logit(share)) + np.log1p(-share)
+        q_value = q_values(log_bf, assayed, unseen)
+        probability = probabilities(
+            posterior.selected_log_bf, posterior.prior, assayed, unseen, hyper
+        )
+        supported = (log_bf > hyper.call_min_log_bf) & (patients >= hyper.call_min_patients)
+        call = driver_calls(probability, supported, hyper)
+        return cls(q_value, roles(evidence, q_value, posterior.role), probability, call)
+
+
+def q_values(log_bf: Floats, assayed: Flags, unseen: int) -> Floats:
+    """Benjamini and Hochberg's q-values, taking p as 1 / (BF · max(ln BF, 1)), at most 1.
+
+    A Bayes factor rarely exceeds 1 / (e · p · ln(1/p)) (Sellke, Bayarri & Berger 2001), so this p
+    errs on the large side, which leaves room for a background that fits imperfectly.
+    """
+    p_value = np.exp(-np.maximum(log_bf, 0)) / np.maximum(log_bf, 1)
+    tests = np.append(np.where(assayed, p_value, np.nan), np.ones(unseen))
+    return np.nan_to_num(false_discovery_rates(tests)[: len(assayed)], nan=1)
