@@ -13,6 +13,7 @@ from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Flags, Index, Inputs, Names, positions
 from oncowalk.model.alterations import (
     COPY_NUMBER,
+    FUSIONS,
     POINT_VARIANTS,
     UNCLASSIFIED,
     KindSet,
@@ -40,9 +41,11 @@ class Layer:
     patients_in: Flags
     """Panels × patients."""
     segmental: bool = False
-    """Whether these are gains or losses, which alter neighbouring genes at once."""
+    """Whether these are gains, losses or fusions, which alter several genes at once."""
     mixed: bool = False
     """Whether gains or losses may remain among calls that look like variants."""
+    partners: csr_array | None = None
+    """Genes × genes, not 0 where some tumour has the two fused."""
 
     def altered(self, genes: NDArray[np.intp]) -> Flags:
         """These genes × patients."""
@@ -63,7 +66,7 @@ class Layer:
 
 
 def layers_of(files: Sequence[Alterations], genes: Names, patients: Names) -> list[Layer]:
-    """Variants, gains and losses apart; a 0/1 matrix is split by the calls that genes share.
+    """Variants, gains, losses and fusions apart; a 0/1 matrix is split by the calls genes share.
 
     Parameters
     ----------
@@ -93,6 +96,8 @@ def layers_of(files: Sequence[Alterations], genes: Names, patients: Names) -> li
     for name, kind in (("amplifications", Kind.AMPLIFICATION), ("deletions", Kind.DELETION)):
         parts = [screen.take(screen.kind == kind) for screen in screens.copy_number]
         layers.append(layer(name, COPY_NUMBER, parts, segmental=True))
+    fusions = layer("fusions", FUSIONS, screens.fusions, segmental=True)
+    layers.append(replace(fusions, partners=_partners(files, genes)))
     lone, together = [], []
     for screen in screens.matrices:
         matrix = screen.take(screen.most_disruptive())
@@ -129,6 +134,14 @@ def hypermutated(layers: Sequence[Layer], patients: int) -> Flags:
             typical = np.median(own[own > 0]) if own.any() else 0
             found[alike] |= own > max(THRESHOLDS.hypermutator_fold * typical, _HYPERMUTATED_FEWEST)
     return found
+
+
+def _partners(files: Sequence[Alterations], genes: Names) -> csr_array:
+    calls = Alterations.joined([file.of_calls(FUSIONS.mask(file.kind)) for file in files])
+    own, other = positions(calls.genes, genes)[calls.gene], positions(calls.partners, genes)
+    pairs = own[other >= 0], other[other >= 0]
+    one_way = csr_array((np.ones(len(pairs[0])), pairs), shape=(len(genes), len(genes)))
+    return one_way + one_way.T
 
 
 def _coverage(files: Sequence[Alterations], genes: Names, patients: Names) -> tuple[Flags, Flags]:

@@ -1,4 +1,4 @@
-"""Which genes may be altered together only because one gain or loss covers both."""
+"""Which genes may be altered together only because one gain, loss or fusion involves both."""
 
 import re
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ def chromosomes(genes: Names, catalog: GeneCatalog | None) -> Index:
 def possible_neighbors(
     layers: Sequence[Layer], genes: NDArray[np.intp], chromosome: Index
 ) -> Flags:
-    """For each pair of ``genes``, whether one copy-number event could have altered both.
+    """For each pair of ``genes``, whether one copy-number event or fusion could have altered both.
 
     It could if some patient may have a gain or loss of both, unless they are known to lie on
     different chromosomes. Gains and losses that correlate above 0.5 overrule that knowledge,
@@ -60,6 +60,8 @@ def possible_neighbors(
     centered = surely - surely.mean(axis=1, keepdims=True)
     spread = np.linalg.norm(centered, axis=1)
     alike = centered @ centered.T > _ONE_EVENT_CORRELATION * np.outer(spread, spread)
+    for partners in (layer.partners for layer in layers if layer.partners is not None):
+        alike |= partners[genes][:, genes].toarray() > 0
     own = chromosome[genes]
     apart = (own[:, None] != own) & np.outer(own >= 0, own >= 0)
     return alike | ((shared_columns(maybe, maybe) > 0) & ~apart)

@@ -1,4 +1,4 @@
-"""Variants, copy-number calls and 0/1 alterations in a cohort's tumours."""
+"""Variants, copy-number calls, fusions and 0/1 alterations in a cohort's tumours."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -14,7 +14,11 @@ from oncowalk.model.arrays import Flags, Index, Names, names, positions, vocabul
 from oncowalk.model.samples import Samples
 from oncowalk.model.variants import Variants
 
-Assay = Literal["variants", "copy-number", "matrix", "mixed"]
+Assay = Literal["variants", "copy-number", "fusions", "matrix", "mixed"]
+FUSED = "::"
+"""Joins the 5' gene to the 3' gene in a fusion's name, which is its calls' protein change."""
+READ_THROUGH = "read-through"
+"""The filter of a fusion that transcription past a gene's end could make without a breakpoint."""
 
 
 class AlterationKind(IntEnum):
@@ -37,6 +41,8 @@ class AlterationKind(IntEnum):
     DELETION = 10
     UNSPECIFIED = 11
     """A 1 in a 0/1 matrix."""
+    FUSION = 12
+    """One side of a fusion, or another rearrangement with a breakpoint in the gene."""
 
 
 class KindSet(frozenset[AlterationKind]):
@@ -68,9 +74,11 @@ POINT_VARIANTS = KindSet({_Kind.NONCODING, _Kind.SILENT, *NONSYNONYMOUS})
 """Substitutions and small indels, whatever their effect."""
 COPY_NUMBER = KindSet({_Kind.AMPLIFICATION, _Kind.DELETION})
 """Gains and losses."""
+FUSIONS = KindSet({_Kind.FUSION})
+"""Rearrangements."""
 UNCLASSIFIED = KindSet({_Kind.UNSPECIFIED})
 """Calls that may be variants or copy number."""
-ALTERING = KindSet({*NONSYNONYMOUS, *COPY_NUMBER, *UNCLASSIFIED})
+ALTERING = KindSet({*NONSYNONYMOUS, *COPY_NUMBER, *FUSIONS, *UNCLASSIFIED})
 """Calls that make their gene altered."""
 CODING = KindSet({_Kind.SILENT, *ALTERING})
 """Calls that touch coding sequence, and so count in a tumour's burden."""
@@ -97,13 +105,15 @@ class Alterations:
     change
         Each call's position in ``changes``.
     changes
-        Distinct protein changes, such as "p.V600E"; "" stands for none.
+        Distinct protein changes, such as "p.V600E" or "BCR::ABL1"; "" stands for none.
     panel
         Which of ``genes`` a targeted panel covers; None for the whole exome.
     variants
         Each call's position, alleles and reads; None if the file gives none of them.
     flags
         Each call's ``CallFlag`` bits; None until quality control has seen the whole cohort.
+    lists_all
+        False for a table of fusions that names only the tumours that have one.
 
     Examples
     --------
@@ -124,6 +134,7 @@ class Alterations:
     panel: Flags | None = None
     variants: Variants | None = None
     flags: NDArray[np.uint8] | None = None
+    lists_all: bool = True
 
     def __len__(self) -> int:
         return len(self.gene)
@@ -156,6 +167,25 @@ class Alterations:
         return cls(assay, genes, samples, gene, sample, codes, unknown, unknown, names([""]))
 
     @classmethod
+    def from_fusions(cls, fusions: Sequence[tuple[str, str, str]]) -> "Alterations":
+        """A call for each gene of each fusion; each sample is its own patient.
+
+        Parameters
+        ----------
+        fusions
+            The 5' gene, the 3' gene and the sample of each.
+
+        Examples
+        --------
+        >>> Alterations.from_fusions([("BCR", "ABL1", "s1")]).partners.tolist()
+        ['ABL1', 'BCR']
+        """
+        pairs = ((gene, sample) for *genes, sample in fusions for gene in genes)
+        changes, change = vocabulary(names(FUSED.join(genes) for *genes, _ in fusions))
+        calls = cls.from_pairs(pairs, AlterationKind.FUSION)
+        return replace(calls, assay="fusions", change=change.repeat(2), changes=changes)
+
+    @classmethod
     def joined(cls, parts: Sequence["Alterations"]) -> "Alterations":
         """The calls of several files together; a sample that they share appears once."""
         if len(parts) == 1:
@@ -185,6 +215,7 @@ class Alterations:
             column("changes"),
             variants=Variants.joined([part.details for part in parts]) if detailed else None,
             flags=None if any(part.flags is None for part in parts) else column("flags"),
+            lists_all=any(part.lists_all for part in parts),
         )
 
     @property
@@ -210,6 +241,15 @@ class Alterations:
     def kind_names(self) -> Names:
         """Each call's kind as users read it, such as "missense"."""
         return names(kind.name.lower() for kind in AlterationKind)[self.kind]
+
+    @property
+    def partners(self) -> Names:
+        """The other gene of each call's fusion; "" for none."""
+        partners, rows = np.full(len(self), "", dtype=object), FUSIONS.mask(self.kind)
+        sides = (name.partition(FUSED) for name in self.changes[self.change[rows]])
+        calls = zip(self.genes[self.gene[rows]], sides, strict=True)
+        partners[rows] = [second if gene == first else first for gene, (first, _, second) in calls]
+        return partners
 
     @cached_property
     def patients(self) -> tuple[Names, Index]:
@@ -262,7 +302,17 @@ class Alterations:
         if self.panel is not None:
             panel = np.isin(np.arange(len(genes)), position[self.panel])
             kept[kept] = panel[gene[kept]]
-        return replace(self, genes=genes, gene=gene, panel=panel).of_calls(kept)
+        changes = self._changes_renamed(symbols)
+        return replace(self, genes=genes, gene=gene, panel=panel, changes=changes).of_calls(kept)
+
+    def _changes_renamed(self, symbols: Names) -> Names:
+        fusions = np.unique(self.change[FUSIONS.mask(self.kind)])
+        if not len(fusions):
+            return self.changes
+        symbol, changes = dict(zip(self.genes, symbols, strict=True)), self.changes.copy()
+        pairs = ([symbol.get(it) or it for it in name.split(FUSED)] for name in changes[fusions])
+        changes[fusions] = [FUSED.join(pair) if len(set(pair)) == 2 else "" for pair in pairs]
+        return changes
 
 
 def assayed_patients(files: Sequence[Alterations], genes: Names) -> NDArray[np.int64]:

@@ -15,6 +15,7 @@ KIND_COLORS = {
     "Missense": "#2a9d6f",
     "In-frame": "#b5832d",
     "Truncating": "#20242b",
+    "Fusion": "#8e4fc9",
     "Amplified": "#e2574c",
     "Deleted": "#4f8fe0",
 }

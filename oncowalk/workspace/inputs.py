@@ -29,6 +29,7 @@ from oncowalk.model import (
     Subtypes,
     names,
 )
+from oncowalk.model.alterations import FUSIONS
 from oncowalk.model.graph import (
     DOMAIN,
     GENE,
@@ -146,7 +147,7 @@ def _pathway_properties(collections: Sequence[Pathways]) -> Nodes:
     return Nodes(pathways, {"description": np.concatenate([it.description for it in collections])})
 
 
-_CALL_PROPERTIES: dict[str, type] = {"kind": str, "protein_change": str}
+_CALL_PROPERTIES: dict[str, type] = {"kind": str, "protein_change": str, "partner": str}
 _CALL_PROPERTIES |= dict.fromkeys(TEXT_FIELDS, str) | {"position": int, "depth": int}
 _CALL_PROPERTIES |= {"vaf": float, "population_frequency": float}
 
@@ -154,6 +155,8 @@ _CALL_PROPERTIES |= {"vaf": float, "population_frequency": float}
 def _calls(calls: Alterations) -> Edges:
     calls = calls.of_calls(calls.altering)
     columns = {"kind": calls.kind_names, "protein_change": calls.changes[calls.change]}
+    if FUSIONS.mask(calls.kind).any():
+        columns["partner"] = calls.partners
     if (variants := calls.variants) is not None:
         columns |= {name: variants.text(name) for name in TEXT_FIELDS}
         for name in NUMBER_FIELDS:

@@ -27,3 +27,5 @@ class Calls:
     patient: Column | None = None
     sequenced: tuple[str, ...] = ()
     """The samples that the file's header lists, with or without a call."""
+    lists_all: bool = True
+    """As ``Alterations.lists_all``."""

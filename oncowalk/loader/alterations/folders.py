@@ -16,13 +16,14 @@ from oncowalk.loader.table.streams import Stream
 from oncowalk.model import Progress
 
 _ABOUT_SAMPLES = re.compile(
-    r".*(sample.?sheet|clinical|metadata).*|(samples|sheet|patients)\..*", re.IGNORECASE
+    r".*(sample.?sheet|clinical|metadata|discarded).*|(samples|sheet|patients)\..*", re.IGNORECASE
 )
 _STUDY = re.compile(r"meta_study\.txt|data_clinical_sample\.txt", re.IGNORECASE)
 _PIPELINE_WORD = re.compile(
     r"(?<![^._ -])(mutect\d?|strelka\d?|varscan\d?|muse|(somatic)?sniper|vardict|lofreq|pindel"
     r"|freebayes|sage|lancet|octopus|tnscope|dragen|deepsomatic|caveman|gatk\d?|vep\d*|snpeff"
     r"|annovar|funcotat(or|ed)|oncotat(or|ed)|ann|annotated|filter(ed)?|pass(ed)?|somatic|snvs?"
+    r"|star[._-]?fusion|arriba|fusions?|predictions|abridged|coding_effect|outdir"
     r"|snps?|indels?|variants?|mutations?|calls|results?|outputs?|mafs?|vcfs?|hg\d\d|grch\d\d)"
     r"(?![^._ -])[._ -]*",
     re.IGNORECASE,

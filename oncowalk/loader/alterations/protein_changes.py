@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from oncowalk.loader.table.columns import MISSING, Column
 from oncowalk.model import Index
+from oncowalk.model.alterations import FUSED
 
 _NO_CHANGE = pa.array([*MISSING, "__UNKNOWN__"])
 _NOT_DIGITS = string.ascii_letters + ".(*-"
@@ -18,6 +19,7 @@ def protein_changes(typed: pa.Array) -> tuple[Column, Index]:
     """Each change as "p.V600E", with "" for none, and the residue that it starts at."""
     text = pc.if_else(pc.is_in(typed, _NO_CHANGE), "", typed)
     if (odd := pc.invert(pc.starts_with(text, "p."))).true_count:
+        odd = pc.and_not(odd, pc.match_substring(text, FUSED))
         mended = pc.replace_substring_regex(text.filter(odd), r"^(?:.*:p\.|([A-Z*]\d))", r"p.\1")
         text = pc.replace_with_mask(text, odd, mended)
     text = pc.replace_substring(text, "%3D", "=")

@@ -11,6 +11,9 @@ from oncowalk.loader.alterations.adjacent import joined_bases
 from oncowalk.loader.alterations.calls import NOT_GENES, Calls
 from oncowalk.loader.alterations.filters import Filters
 from oncowalk.loader.alterations.folders import calls_by_assay
+from oncowalk.loader.alterations.fusion_calls import fusion_calls, repeated_fusions
+from oncowalk.loader.alterations.fusion_names import with_fusions_named
+from oncowalk.loader.alterations.fusion_table import lists_fusions
 from oncowalk.loader.alterations.maftools import is_maftools, maftools_calls
 from oncowalk.loader.alterations.matrix_calls import matrix_calls
 from oncowalk.loader.alterations.protein_changes import protein_changes
@@ -29,7 +32,7 @@ from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import Alterations, InputKind, Loaded, Names, Part, Progress, no_progress
 
-FORMATS = ("maf", "copy-number", "matrix", "matrix-by-sample")
+FORMATS = ("maf", "copy-number", "fusions", "matrix", "matrix-by-sample")
 
 
 def read_alterations(
@@ -44,16 +47,17 @@ def read_alterations(
     max_population_frequency: float | None = None,
     keep_samples: Data | None = None,
     drop_samples: Data | None = None,
+    cancer_type: str | None = None,
     format: str | None = None,
     progress: Progress = no_progress,
 ) -> Loaded[Alterations]:
-    """Variants, copy-number calls or a 0/1 matrix; a cohort's files add up.
+    """Variants, copy number, fusions or a 0/1 matrix; a cohort's files add up.
 
     Parameters
     ----------
     path : Files
-        A MAF or another table of variants, thresholded copy number (-2 to 2), or a 0/1 matrix.
-        Several files, folders and globs are read as one.
+        A MAF or another table of variants, thresholded copy number (-2 to 2), fusions, or a
+        0/1 matrix. Several files, folders and globs are read as one.
     panel : Data, optional
         The genes that a targeted panel covers.
     samples : Data, optional
@@ -72,8 +76,10 @@ def read_alterations(
         A list of sample or patient ids; only these tumours count.
     drop_samples : Data, optional
         A list of sample or patient ids; these tumours do not count.
+    cancer_type : str, optional
+        The cancer to take from a table of several cancers' fusions; several with commas, or all.
     format : str, optional
-        Override the format that is detected: maf, copy-number, matrix or matrix-by-sample.
+        Override the format that is detected: maf, copy-number, fusions, matrix or matrix-by-sample.
     progress : Progress, optional
         Is told how many of several files have been read.
 
@@ -95,7 +101,7 @@ def read_alterations(
     """
     files, format = files_of(path), choice("format", format, FORMATS)
     filters = Filters(pass_only, min_vaf, min_depth, max_population_frequency)
-    read = partial(_file_calls, format=format, filters=filters)
+    read = partial(_file_calls, format=format, filters=filters, cancer_type=cancer_type)
     if isinstance(files, FileSet):
         options = (it for it in (panel, samples, keep_samples, drop_samples) if it is not None)
         assays = calls_by_assay(files, read, list(map(origin_of, options)), progress)
@@ -117,8 +123,12 @@ def read_alterations(
     return Loaded.of_parts(Alterations.joined([part.values[""] for part in parts]), parts)
 
 
-def _file_calls(stream: Stream, format: str | None, filters: Filters) -> Calls:
-    calls = _calls(stream, format, filters)
+def _file_calls(
+    stream: Stream, format: str | None, filters: Filters, cancer_type: str | None
+) -> Calls:
+    calls = _calls(stream, format, filters, cancer_type)
+    if calls.assay == "variants":
+        calls = with_fusions_named(calls)
     limits.GENES.check(len(calls.gene.values), stream.origin)
     stream.check_keys("gene", calls.gene.values)
     calls.tally.drop(calls.gene.among(NOT_GENES), "without a gene")
@@ -129,15 +139,21 @@ def _events(calls: Calls, selection: Selection) -> Alterations:
     value, tally = _kept(calls, selection), calls.tally
     if value.assay == "variants":
         value = _each_event_once(value, tally)
+    elif value.assay == "fusions":
+        tally.drop_among_kept(repeats := repeated_fusions(value), "repeats")
+        lists_all = calls.lists_all or bool(calls.sequenced) or selection.sheet is not None
+        value = replace(value.of_calls(~repeats), lists_all=lists_all)
     tally.notes.append(f"{len(value.samples):,} tumours of {len(value.patients[0]):,} patients.")
     return value
 
 
-def _calls(stream: Stream, format: str | None, filters: Filters) -> Calls:
+def _calls(stream: Stream, format: str | None, filters: Filters, cancer_type: str | None) -> Calls:
     if is_maftools(stream):
         return maftools_calls(stream, filters)
     if not (matrix := Matrix.of_r_data(stream)):
         table = Table.open(stream)
+        if format == "fusions" or (not format and lists_fusions(table)):
+            return fusion_calls(table, filters, cancer_type)
         if format == "maf" or (not format and lists_variants(table)):
             return variant_calls(table, filters)
         matrix = Matrix.of_table(table)

@@ -33,7 +33,7 @@ def tumors_of(calls: Calls, selection: Selection) -> tuple[Samples, Index]:
     sample, patients = _with_patients(calls, rename=selection.sheet is None)
     sheet = None if selection.sheet is None else Sheet.read(selection.sheet, needs_tissue=False)
     typed = np.concatenate([sample.values, names(calls.sequenced)])
-    if sheet is not None and calls.assay == "variants" and not calls.sequenced:
+    if sheet is not None and calls.assay in ("variants", "fusions") and not calls.sequenced:
         sheet.require_any(typed)
         typed = np.concatenate([typed, names(uncalled_tumors(sheet, calls))])
     samples = identify_all(typed, tally.stream)

@@ -25,7 +25,6 @@ def variant_calls(table: Table, filters: Filters) -> Calls:
     tally.drop(sample.among([""]), "without a sample")
     details = details_of(rows)
     filters.apply(rows, details, tally)
-    tally.drop(variant_class.where(lambda word: word.lower() == "fusion"), "fusions")
     kind = variant_class.each(kind_of, np.int8)
     if (unknown := tally.kept & (kind < 0)).any():
         classes = variant_class.take(unknown).values

@@ -9,6 +9,7 @@ from oncowalk.loader.table.layout import key
 from oncowalk.model import AlterationKind as Kind
 
 _TERMS = {
+    Kind.FUSION: "Fusion",
     Kind.FRAMESHIFT: """Frame_Shift_Del Frame_Shift_Ins Frame_Shift frameshift_variant
         frameshift_deletion frameshift_insertion frameshift_substitution frameshift_truncation
         frameshift_elongation large_deletion""",

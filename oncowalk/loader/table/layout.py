@@ -25,7 +25,7 @@ _HEADING = re.compile(
     r"|cancer|source|target|tax|node|preferred|probe)?"
     r"((gene|symbol|node|protein|interaction|source|target|sample|patient|name|entrez|ensembl|hugo"
     r"|hgnc|seed|driver|regulator|bait|prey|weight|score|tissue|subtype)s?"
-    r"((symbol|name|id|barcode|list|set)s?)?|id|idref|from|to|hybridizationref)"
+    r"((symbol|name|id|barcode|list|set)s?)?|id|idref|from|to|hybridizationref|fusionname)"
 )
 _NUMBERED_HEADING = re.compile(r"(gene|symbol|node|protein|\w*interactor)(s|symbol|name|id)?[ab12]")
 
@@ -82,6 +82,9 @@ class Layout:
 
 def find_layout(stream: Stream) -> Layout:
     comments, lines = _head(stream)
+    if not lines and comments and _is_bare_header(comments[-1]):
+        line = comments.pop()
+        return Layout("\t", comments, [line], [split(line.text.removeprefix("#"), "\t")])
     if not lines:
         raise stream.error("is empty, or holds only comments. Check that it was written in full.")
     lines = _with_breaks_joined(lines)
@@ -98,6 +101,11 @@ def find_layout(stream: Stream) -> Layout:
         if len(commented) == len(rows[0]) and is_heading(commented):
             lines, rows = [above.pop(), *lines], [commented, *rows]
     return Layout(separator, above, lines, rows)
+
+
+def _is_bare_header(comment: Line) -> bool:
+    """Fusion callers comment their header out, and write it alone for a sample with none."""
+    return comment.text.startswith(("#FusionName\t", "#gene1\t"))
 
 
 def _head(stream: Stream) -> tuple[list[Line], list[Line]]:

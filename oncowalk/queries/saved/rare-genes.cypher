@@ -20,6 +20,7 @@ WITH run, g, assays, COLLECT {
          OR s[run.subtype_column] = run.subtype_value)
   RETURN DISTINCT {patient: s.patient, assay: CASE
     WHEN a.kind IN ['amplification', 'deletion'] THEN 'copy-number'
+    WHEN a.kind = 'fusion' THEN 'fusions'
     WHEN a.kind = 'unspecified' THEN 'matrix' ELSE 'variants'
   END}
 } AS calls

@@ -1,5 +1,5 @@
 // Patients with no altered top gene, and the best-ranked gene that they do have.
-// Those with copy number alone are left out, unless the cohort has nothing else.
+// Those with only copy number or fusions are left out, unless the cohort has nothing else.
 // $cohort (cohort): the cohort's name
 // $method (method = oncowalk): which of its rankings
 // $subtype (subtype, optional): a subtype that was ranked on its own
@@ -13,9 +13,11 @@ WITH run, cohort, COLLECT {
     AND (run.subtype_column IS NULL OR s[run.subtype_column] = run.subtype_value)
   RETURN DISTINCT s.patient
 } AS explained
-WITH *, EXISTS { (a:Assay {cohort: cohort.name}) WHERE a.kind <> 'copy-number' } AS has_variants
+WITH *, EXISTS {
+  (a:Assay {cohort: cohort.name}) WHERE a.kind IN ['variants', 'matrix']
+} AS has_variants
 MATCH (assay:Assay {cohort: cohort.name})-[:ASSAYED]->(s:Sample)
-WHERE (assay.kind <> 'copy-number' OR NOT has_variants) AND NOT s.patient IN explained
+WHERE (assay.kind IN ['variants', 'matrix'] OR NOT has_variants) AND NOT s.patient IN explained
   AND ($subtype = '' OR $subtype IN split(s.subtype, '; ')
        OR s[run.subtype_column] = run.subtype_value)
 WITH run, cohort, collect(DISTINCT s.patient) AS unexplained

@@ -13,6 +13,7 @@ from oncowalk.model.alterations import (
     ALTERING,
     CODING,
     COPY_NUMBER,
+    FUSIONS,
     INDELS,
     POINT_VARIANTS,
     TRUNCATING,
@@ -34,6 +35,7 @@ BY_SEVERITY = (
     Kind.NONSTOP,
     Kind.AMPLIFICATION,
     Kind.DELETION,
+    Kind.FUSION,
     Kind.UNSPECIFIED,
 )
 """The altering kinds that a screen may hold, the most disruptive first."""
@@ -157,6 +159,7 @@ class Screens:
     variants: list[Screen]
     copy_number: list[Screen]
     matrices: list[Screen]
+    fusions: list[Screen]
 
 
 def screens_of(files: Sequence[Alterations], genes: Names) -> Screens:
@@ -165,9 +168,9 @@ def screens_of(files: Sequence[Alterations], genes: Names) -> Screens:
     Where two screens cover a gene in one patient, the wider takes whatever the narrower adds.
     """
     patients = vocabulary(np.concatenate([file.samples.patient for file in files]))[0]
-    variants, copy_number, matrices = (
+    variants, copy_number, fusions, matrices = (
         _pooled(files, genes, patients, kinds)
-        for kinds in (POINT_VARIANTS, COPY_NUMBER, UNCLASSIFIED)
+        for kinds in (POINT_VARIANTS, COPY_NUMBER, FUSIONS, UNCLASSIFIED)
     )
     if matrices and (variants or copy_number):
         classified = [screen.pairs[screen.altering] for screen in variants + copy_number]
@@ -175,7 +178,7 @@ def screens_of(files: Sequence[Alterations], genes: Names) -> Screens:
             screen.take(~np.isin(screen.pairs, np.concatenate(classified))) for screen in matrices
         )
         matrices = [screen for screen in remaining if len(screen)]
-    return Screens(variants, copy_number, matrices)
+    return Screens(variants, copy_number, matrices, fusions)
 
 
 def _pooled(

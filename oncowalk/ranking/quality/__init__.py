@@ -9,6 +9,7 @@ import pandas as pd
 
 from oncowalk.model import Alterations, Inputs, Names, names
 from oncowalk.ranking.quality.findings import Finding
+from oncowalk.ranking.quality.fusions import fusions_apart, with_unfused_tumors
 from oncowalk.ranking.quality.panels import find_panels, split
 from oncowalk.ranking.quality.profiles import profiles
 from oncowalk.ranking.quality.related import Relatives, find_relatives, with_patients
@@ -112,15 +113,17 @@ def check_cohort(files: Sequence[Alterations], thresholds: Thresholds = THRESHOL
     >>> quality.tumors["sample"].tolist(), quality.files[0].flags.tolist()
     (['s1', 's2'], [0, 0])
     """
+    files = fusions_apart(files)
     relatives = find_relatives([file for file in files if file.assay == "variants"], thresholds)
     if relatives.patients:
         files = [
             replace(file, samples=with_patients(file.samples, relatives.patients)) for file in files
         ]
+    files, unfused = with_unfused_tumors(files)
     panels = find_panels(files, thresholds)
     files = [part for file in files for part in split(file, panels)]
     found = find_artefacts(files)
-    changes = (*relatives.findings, *(panel.finding for panel in panels), *found.findings)
+    changes = (*relatives.findings, *(panel.finding for panel in panels), *found.findings, *unfused)
     flagged = tuple(replace(file, flags=own) for file, own in zip(files, found.flags, strict=True))
     return Quality(flagged, found.sites, found.batches, changes, relatives, thresholds)
 

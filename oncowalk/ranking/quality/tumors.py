@@ -63,7 +63,8 @@ def tumor_table(
     [['s1', 's1', 'exome', '', 2, 'batch']]
     """
     ids = calls.samples.id
-    has = {assay: np.zeros(len(ids), dtype=bool) for assay in ("exome", "copy-number", "matrix")}
+    assays = ("exome", "copy-number", "fusions", "matrix")
+    has = {assay: np.zeros(len(ids), dtype=bool) for assay in assays}
     on_panel: dict[tuple[str, ...], Flags] = {}
     for file in files:
         if file.assay in has:

@@ -16,6 +16,7 @@ _VARIANTS = {
     "Missense": [Kind.MISSENSE],
     "In-frame": [Kind.INFRAME],
     "Truncating": [Kind.NONSENSE, Kind.FRAMESHIFT, Kind.SPLICE, Kind.NONSTOP, Kind.START_LOST],
+    "Fusion": [Kind.FUSION],
 }
 _COPY_NUMBER = {"Amplified": [Kind.AMPLIFICATION], "Deleted": [Kind.DELETION]}
 

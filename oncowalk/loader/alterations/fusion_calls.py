@@ -1,0 +1,139 @@
+"""The calls of a table of fusions: one for each fused gene."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from oncowalk.loader.alterations.calls import Calls
+from oncowalk.loader.alterations.filters import Filters
+from oncowalk.loader.alterations.fusion_names import (
+    fusion_name,
+    gene_named,
+    genes_in,
+    with_fusions_named,
+)
+from oncowalk.loader.alterations.fusion_table import FusionTable
+from oncowalk.loader.alterations.repeats import groups
+from oncowalk.loader.table.accounting import Tally
+from oncowalk.loader.table.columns import MISSING, Column, any_numbers, shared
+from oncowalk.loader.table.tables import Table
+from oncowalk.model import AlterationKind, Alterations, Flags, Floats
+from oncowalk.model.alterations import READ_THROUGH
+from oncowalk.model.variants import Variants
+
+_READ_THROUGH_BASES = 200_000
+_BREAKPOINT = r"^(?i:chr)?(?P<chromosome>[^:]+):(?P<position>\d+):?(?P<strand>[+-]?)"
+_PROTEIN_FUSION = re.compile(r"\{([^:{}]+):([^:{}]+)\}")
+"""How cBioPortal's ``Event_Info`` gives the order in the protein, whichever site comes first."""
+
+
+def fusion_calls(table: Table, filters: Filters, cancer_type: str | None) -> Calls:
+    rows = FusionTable.read(table, cancer_type)
+    text = rows.text
+    first, second = _genes(rows, table)
+    if "gene" in rows.present:
+        sides, gene, name = 1, text["gene"], text["name"]
+    else:
+        sides, gene = 2, _stacked(first, second)
+        name = _stacked(*[_names(first, second, text["event"])] * 2)
+    row = np.tile(np.arange(len(first)), sides)
+    unfused = first.among([""]) & second.among([""]) & text["gene"].among(MISSING)
+    tally = Tally.of(table.stream, "fusions", "fused genes", len(row))
+    tally.count(sides * rows.other_cancers, "in other cancers")
+    tally.notes += rows.notes
+    tally.warnings += filters.idle()
+    tally.drop(text["sample"].among([""])[row], "without a sample")
+    tally.drop(text["status"].where(lambda word: word.lower() == "germline")[row], "germline")
+    tally.drop(text["confidence"].where(lambda word: word.lower() == "low")[row], "low confidence")
+    kind = np.full(len(row), AlterationKind.FUSION, dtype=np.int8)
+    calls = Calls(
+        "fusions",
+        gene,
+        text["sample"].at(row),
+        kind,
+        name,
+        tally,
+        _breakpoints(rows) if sides == 2 else None,
+        text["patient"].at(row) if "patient" in rows.present else None,
+        rows.sequenced,
+        lists_all=bool(unfused.any()),
+    )
+    return calls if sides == 2 else with_fusions_named(calls)
+
+
+def repeated_fusions(calls: Alterations) -> Flags:
+    """All but the first of a tumour's calls with one gene, fusion and breakpoint."""
+    keys = calls.sample, calls.gene, calls.change, calls.details.position
+    return pd.Index(groups(keys)).duplicated()
+
+
+def _genes(rows: FusionTable, table: Table) -> tuple[Column, Column]:
+    """Each fusion's 5' and 3' gene; "" for none."""
+    if "gene" in rows.present or rows.present >= {"first", "second"}:
+        return rows.text["first"].mapped(gene_named), rows.text["second"].mapped(gene_named)
+    name, pairs = rows.text["name"], []
+    for cell in name.values:
+        if (pair := genes_in(cell) if gene_named(cell) else ("", "")) is None:
+            raise table.error_at(cell, f"{cell!r} does not name two genes. Write it as BCR::ABL1.")
+        pairs.append(pair)
+    first, second = (Column.of([pair[side] for pair in pairs]).at(name.code) for side in (0, 1))
+    return first, second
+
+
+def _names(first: Column, second: Column, event: Column) -> Column:
+    turned = [found and (found[2], found[1]) for found in map(_PROTEIN_FUSION.search, event.values)]
+    pairs = zip(first.cells.tolist(), second.cells.tolist(), strict=True)
+    return Column.of(
+        [
+            fusion_name(*(pair[::-1] if turned[code] == pair else pair))
+            for pair, code in zip(pairs, event.code.tolist(), strict=True)
+        ]
+    )
+
+
+def _stacked(first: Column, second: Column) -> Column:
+    first, second = shared(first, second)
+    return Column(first.distinct, np.concatenate([first.code, second.code]))
+
+
+def _breakpoints(rows: FusionTable) -> Variants:
+    """``filter`` says whether a read-through can explain the fusion, where the table tells."""
+    (own, start, strand), (other, end, onward) = _side(rows, "1"), _side(rows, "2")
+    chromosome, count = _stacked(own, other), len(own)
+    together = (chromosome.code[:count] == chromosome.code[count:]) & (strand == onward)
+    downstream = (end - start) * strand
+    read_through: Flags = together & (downstream > 0) & (downstream < _READ_THROUGH_BASES)
+    in_dna = rows.text["dna"].where(lambda word: word.lower() in ("yes", "true"))
+    judged = (strand * onward != 0) & np.isfinite(downstream)
+    verdict = np.select([in_dna, read_through, judged], [1, 2, 1]).astype(np.int32)
+    words, chromosome = shared(Column.of(["", "PASS", READ_THROUGH]), chromosome)
+    position = np.concatenate([start, end])
+    return replace(
+        Variants.unknown(2 * count),
+        words=words.values,
+        chromosome=chromosome.code,
+        position=np.where((position > 0) & (position < 2**31), position, 0).astype(np.int32),
+        filter=np.tile(verdict, 2),
+    )
+
+
+def _side(rows: FusionTable, side: str) -> tuple[Column, Floats, Floats]:
+    """The chromosome, position and transcribed strand (0 if unknown) of one breakpoint."""
+    text = rows.text
+    chromosome, position, strand = (text[it + side] for it in ("chromosome", "position", "strand"))
+    if f"breakpoint{side}" in rows.present:
+        joined = text[f"breakpoint{side}"]
+        parts = pc.extract_regex(joined.distinct, _BREAKPOINT).flatten()
+        chromosome, position, within = (
+            Column.of(part.fill_null(pa.scalar(""))).at(joined.code) for part in parts
+        )
+        strand = strand if f"strand{side}" in rows.present else within
+    return (
+        chromosome.mapped(lambda name: "" if name in MISSING else re.sub("(?i)^chr", "", name)),
+        any_numbers(position.distinct)[position.code],
+        strand.each(lambda sign: {"+": 1, "-": -1}.get(sign[-1:], 0), np.float64),
+    )
