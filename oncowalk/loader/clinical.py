@@ -17,6 +17,7 @@ from oncowalk.loader.table.tables import Table
 from oncowalk.model import Clinical, Index, Loaded, Samples, names
 from oncowalk.model.clinical import ColumnType, agreed, column_key, property_name
 
+_GENOMIC = ("Hugo_Symbol", "Gene Symbol", "symbol", "chr", "chrom", "chromosome")
 _DECLARED_TYPES = {"STRING", "NUMBER", "BOOLEAN"}
 _MAFTOOLS_SLOT = "clinical.data"
 _SHOWN = 12
@@ -49,6 +50,11 @@ def read_clinical(
     """
     stream = Stream(path)
     table = Table.open(stream.slot(_MAFTOOLS_SLOT) if stream.slots else stream)
+    if not (sample_column or patient_column) and (genomic := table.find(*_GENOMIC)) is not None:
+        raise stream.error(
+            f"has rows for genes, variants or segments (its column {table.header[genomic]!r})."
+            " If they are patients or samples, give --patient-column or --sample-column."
+        )
     who = id_columns(table, sample_column, patient_column)
     wanted = [i for i in table.columns if i not in who and column_key(table.header[i])]
     limits.CLINICAL_COLUMNS.check(len(wanted), table.stream.origin)

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from oncowalk.loader.networks.edges import drop_unnamed, kept_edges, read_edges, sorted_pairs
-from oncowalk.loader.networks.formats import FORMATS, Edges, ends, headed
+from oncowalk.loader.networks.edge_lists import ends, headed
+from oncowalk.loader.networks.edges import drop_unnamed, kept_edges, named, read_edges, sorted_pairs
+from oncowalk.loader.networks.formats import FORMATS
+from oncowalk.loader.networks.raw import Edges, Settings
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import shared
@@ -14,6 +16,7 @@ from oncowalk.model import Coexpression, Floats, Loaded
 from oncowalk.model.networks import is_differential
 
 _STATISTICS = ("r_tumor", "p_tumor", "r_normal", "p_normal", "q_change")
+_SETTINGS = Settings(offers_info=False)
 
 
 def read_coexpression(path: Data, *, format: str | None = None) -> Loaded[Coexpression]:
@@ -25,7 +28,7 @@ def read_coexpression(path: Data, *, format: str | None = None) -> Loaded[Coexpr
         Pairs of genes, in any network format. All are differential, unless the table has a column
         named differential, or both p_tumor and p_normal.
     format : str, optional
-        Override the format that is detected: edges, sif, string, biogrid, mitab or matrix.
+        Override the format that is detected: edges, sif, biogrid, mitab or matrix.
 
     Returns
     -------
@@ -47,7 +50,7 @@ def read_coexpression(path: Data, *, format: str | None = None) -> Loaded[Coexpr
     if table and format in (None, "edges") and table.find("differential", *_STATISTICS) is not None:
         edges, differential, statistics = _pairs_with_statistics(headed(table))
     else:
-        edges = read_edges(stream, format, None, table)
+        edges = read_edges(stream, format, _SETTINGS, table)
         differential = np.ones(len(edges.source), dtype=bool)
         statistics = np.full((len(differential), len(_STATISTICS)), np.nan)
         if edges.weight is not None:
@@ -82,4 +85,4 @@ def _pairs_with_statistics(table: Table) -> tuple[Edges, np.ndarray, Floats]:
     elif found[1] is not None and found[3] is not None:
         differential = is_differential(values[:, 1], values[:, 3])
     tally = Tally.of(table.stream, "table of pairs", "pairs", len(values))
-    return Edges(*shared(*rows.text), None, tally), differential, values[:, :5]
+    return named(Edges(*shared(*rows.text), None, tally), _SETTINGS), differential, values[:, :5]

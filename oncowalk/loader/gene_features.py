@@ -7,7 +7,7 @@ import numpy as np
 
 from oncowalk.loader.gene_coordinates import PLACE_NAMES, gene_coordinates
 from oncowalk.loader.isoforms import genes_of_isoforms
-from oncowalk.loader.samples import SAMPLE_COLUMNS
+from oncowalk.loader.samples import SAMPLE_COLUMNS, is_barcode
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
 from oncowalk.loader.table.columns import NO_GENE, Column, are_numbers, listed
@@ -72,6 +72,8 @@ def read_features(path: Data, *, build: str | None = None) -> Loaded[GeneFeature
             f"has rows for samples (its column {table.header[sample]!r}), not one for each gene."
             " Load calls with `oncowalk load mutations`."
         )
+    if any(map(is_barcode, table.head(label))):
+        raise stream.error("has rows for samples, not genes. Load segments as mutations.")
     ids = {key(name) for name in ID_COLUMNS}
     candidates = [
         (i, name)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -24,6 +24,12 @@ _FORMATTED_ID = re.compile(r"\d+\.0|\d{1,3}([,. ]\d{3})+")
 _UNIPROT = re.compile(
     r"(?:UNIPROT(?:KB)?:)?([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:-\w+)?"
 )
+REFSEQ = re.compile(r"([NX][MR]_\d+)(?:\.\d+)?")
+_WITH_ID = re.compile(
+    r"(?P<symbol>[^\s(|]+?)(?: ?\(|\.\.|_(?=ENSG))(?P<id>\d+|ENSG\d{11}(?:\.\d+)?)[).]?"
+    r"|(?P<ensembl>ENSG\d{11}(?:\.\d+)?)(?:[_:](?!PAR_Y|\d)| \()(?P<name>[^\s)]+)\)?"
+)
+"""DepMap's ``TP53 (7157)``, R's ``TP53..7157.`` for that, and RSEM's ``ENSG00000141510_TP53``."""
 _MOUSE = re.compile(r"(?!C\w+orf)[A-Z][a-z][a-z\d]*")
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 _LONGER_STEMS = {"MAR": ("MARC", "MARCH"), "SEP": ("SEPT",), "APR": ("APRIL",)}
@@ -46,6 +52,37 @@ def stray_numbers(distinct: pa.Array) -> Flags:
     """Bare numbers in a list that is mostly symbols: they may be ids, dates or row numbers."""
     bare = flags(pc.ascii_is_decimal(distinct))
     return bare & (2 * bare.sum() < len(bare))
+
+
+def are_row_numbers(distinct: pa.Array) -> bool:
+    """Whether names count from 0 or 1. Entrez ids leave gaps: 20,000 of them reach past 100,000."""
+    given = distinct.filter(pc.not_equal(distinct, ""))
+    if len(given) < 3 or pc.match_substring_regex(given, r"^\d{1,9}(\.0)?$").false_count:
+        return False
+    largest = pc.max(given.cast(pa.float64())).as_py()
+    return bool(largest <= len(given) * (1 if len(given) < 20 else 1.25))
+
+
+def is_phrase(name: str) -> bool:
+    """Whether a name is of words, or a path, as no gene's is."""
+    if has_id(name := name[:100]) or "///" in name:
+        return False
+    return bool(
+        re.search(r"[a-z]{2}\S* \S|/.*\.[A-Za-z]|^[\W_]*([A-Za-z]{2,}[ _]+)+[A-Za-z]+$", name)
+    )
+
+
+def has_id(name: str) -> bool:
+    """Whether a name is an Ensembl gene id, or a symbol with an id beside it."""
+    name = _with_bar(name.upper())
+    return bool(_ENSEMBL.match(name) or re.fullmatch(r"[^|]+\|(\d+|ENSG[\d.]+)", name))
+
+
+def _with_bar(name: str) -> str:
+    """A symbol with an id as Firehose writes it, ``TP53|7157``; any other name as it is."""
+    if not (found := _WITH_ID.fullmatch(name)):
+        return name
+    return f"{found['symbol'] or found['name']}|{found['id'] or found['ensembl']}"
 
 
 def mouse_symbols(distinct: pa.Array) -> Flags:
@@ -88,7 +125,8 @@ class Resolver:
     def _lookup(self, field: str) -> _Lookup:
         if field not in self._lookups and self._catalog is not None:
             lookup = self._lookups[field] = {}
-            entries = getattr(self._catalog, field)
+            if (entries := getattr(self._catalog, field)) is None:
+                return lookup
             given = entries != ""
             for gene, entry in zip(self._catalog.genes[given], entries[given], strict=True):
                 for name in entry.upper().split("|"):
@@ -117,6 +155,9 @@ class Resolver:
         detail = np.full(len(typed), "", dtype=object)
         others = np.flatnonzero(symbols == "")
         if len(others):
+            for i in others:
+                if not capitals[i].isalnum():
+                    capitals[i] = _with_bar(capitals[i])
             distinct = names(list(dict.fromkeys(capitals)))
             strays = set(distinct[stray_numbers(pa.array(distinct, pa.string()))])
             joined = [name.partition("|")[0] for name in distinct if "|" in name]
@@ -166,7 +207,11 @@ class Resolver:
                 return ", ".join(found), outcome, detail
         return None
 
-    def _by_id(self, candidates: Iterable[str]) -> _Resolution | None:
+    def _by_id(self, candidates: Sequence[str]) -> _Resolution | None:
+        if accessions := [it[1] for it in map(REFSEQ.fullmatch, candidates) if it]:
+            lookup = self._lookup("refseq_ids")
+            if genes := {lookup[id] for id in accessions if id in lookup}:
+                return ", ".join(genes), "identifier", "RefSeq accession"
         for name in candidates:
             if found := _ENSEMBL.fullmatch(name):
                 field, id, detail = "ensembl_id", found[1], "Ensembl id"

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from oncowalk.loader.gmt import gmt_lines, is_gmt
+from oncowalk.loader.networks.edge_lists import has_named_ends
+from oncowalk.loader.samples import is_barcode
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import NO_GENE, Column, are_numbers, listed
@@ -104,6 +106,8 @@ def _from_gmt(table: Table) -> _Memberships:
 def _from_table(table: Table) -> _Memberships:
     """A cell may hold several genes."""
     sets, genes = table.find(*_PATHWAY_COLUMNS), table.find(*_GENE_COLUMNS)
+    if sets is None and has_named_ends(table):
+        raise table.stream.error("lists pairs of genes, not pathways. Load it as a network.")
     if sets is None or genes is None:
         table = table.with_header_rows(table.has_header or sets is not None or genes is not None)
         if len(table.columns) != 2:
@@ -118,6 +122,7 @@ def _from_table(table: Table) -> _Memberships:
     limits.ROWS.check(len(row), table.stream.origin)
     gene = Column.of([gene for code in cell.code for gene in parts[code]])
     odd = [name for name in gene.values[:100] if " " in name or re.fullmatch(r"-?\d*\.\d+", name)]
+    odd += filter(is_barcode, gene.values[:100])
     if 2 * len(odd) > len(gene.values[:100]) and not all(name.endswith(".0") for name in odd):
         raise table.stream.error(
             f"lists {listed(odd, 3)}, which are not genes. Head the columns pathway and gene."

@@ -71,6 +71,8 @@ class GeneCatalog:
     """Previous symbols joined by "|", as are ``aliases`` and ``uniprot_ids``."""
     aliases: Names
     uniprot_ids: Names
+    refseq_ids: Names | None = None
+    """Accessions of transcripts, without versions; None in a table that 0.1.0 loaded."""
 
     def __len__(self) -> int:
         return len(self.genes)

@@ -33,7 +33,7 @@ def file(tmp_path):
         "target  evidence  source\nMDM2  y2h  TP53\nHLA-A  y2h  TP53\n",
         "# a comment\n#node1  node2\nTP53  MDM2\nTP53  HLA-A\n",
         "TP53 pp MDM2 HLA-A\nTP53 pd MDM2\nLONE1\n",
-        "TP53  controls-state-change-of  MDM2\nTP53  in-complex-with  HLA-A\n",
+        "TP53  controls-state-change-of  MDM2\nTP53  controls-expression-of  HLA-A\n",
         "TP53  MDM2  HLA.A\nTP53  0  1  1\nMDM2  0  0  0\nHLA-A  0  0  0\n",
         ",MDM2,HLA-A,TP53\nTP53,TRUE,TRUE,FALSE\nMDM2,FALSE,FALSE,FALSE\nHLA-A,FALSE,FALSE,FALSE\n",
     ],

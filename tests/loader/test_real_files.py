@@ -122,7 +122,8 @@ def test_biogrid_and_mitab(data):
     rows = plain_rows(path)
     human = [row for row in rows if row[15] == row[16] == "9606"]
     loaded = read_network(path)
-    assert edges(loaded.value) == {(row[7], row[8]) for row in human}
+    assert edges(loaded.value) == {(row[7], row[8]) for row in human if row[12] == "physical"}
+    assert edges(read_network(path, genetic=True).value) == {(row[7], row[8]) for row in human}
     assert loaded.account.dropped["of other species"] == len(rows) - len(human) > 0
     intact = read_network(data / "formats/intact_10075675.mitab.txt")
     assert edges(resolved(intact)) == {("SEC23A", "SEC24B"), ("SEC23A", "SEC24C")}
@@ -413,7 +414,6 @@ READERS = {
     "formats/goa_human_sample.gaf.gz": None,
 }
 TAKES_ITS_GENES = {
-    (read_gene_list, "mutations/LAML.maf.gz"),
     (read_gene_list, "genes/gene_length.txt"),
     (read_gene_list, "expression/GSE16873_DCIS_6pairs.tsv.gz"),
 }

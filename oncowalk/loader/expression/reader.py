@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from oncowalk.errors import InputError
-from oncowalk.loader.expression import geo
-from oncowalk.loader.expression.scales import SCALES, detect_scale, sampled, to_log
-from oncowalk.loader.samples import identify_all, numbered, says_normal, says_tumor, with_sheet
+from oncowalk.loader.expression import geo, mistakes
+from oncowalk.loader.expression.scales import SCALES, detect_scale, to_log
+from oncowalk.loader.expression.tissues import normals_by_name
+from oncowalk.loader.samples import identify_all, is_barcode, numbered, with_sheet
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import NO_GENE, Column, listed
 from oncowalk.loader.table.matrices import Matrix, Values
@@ -27,6 +28,8 @@ FORMATS = {
 }
 
 _PROBE = re.compile(r".+_[as]t$|ILMN_\d+$|A_\d\d_P\d+$")
+_TRANSCRIPT = re.compile(r"ENST\d{11}")
+_ALIGNMENT = re.compile(r"(?:.*[/\\])?(.+?)[._]?(?:Aligned.*|sorted)?\.[bs]am")
 _SUMMARY_ROWS = (
     "__no_feature",
     "__ambiguous",
@@ -70,7 +73,7 @@ def read_expression(
     platform : Data, optional
         GEO's probe table, or any table of probe ids and genes.
     scale : str, optional
-        Override the scale that is detected: log, linear or counts.
+        Override the scale that is detected: log, linear, counts or log-counts.
     format : str, optional
         Override the format that is detected: matrix, matrix-by-sample, gct, soft or series-matrix.
 
@@ -91,10 +94,11 @@ def read_expression(
         raise InputError("--normal and --samples both say which samples are normal. Give one.")
     scale, format = choice("scale", scale, SCALES), choice("format", format, FORMATS)
     file = _read(Stream(path), platform, format)
-    if scale is None:
-        _check_not_calls(file)
     if normal is not None:
-        file = _with_normals(file, _read(Stream(normal, "normal"), platform, format), scale)
+        normals = _read(Stream(normal, "normal"), platform, format)
+        for one in (file, normals) if scale is None else ():
+            mistakes.check_values(one.tally.stream, one.samples.id, one.values)
+        file = _with_normals(file, normals, scale)
     tally, who, values = file.tally, file.samples, file.values
     if samples is not None:
         sheet = origin_of(samples, "samples")
@@ -103,6 +107,8 @@ def read_expression(
             missing = listed(who.id[~on_sheet], 3)
             tally.warnings.append(f"Samples that {sheet.name} lacks were left out: {missing}.")
             who, values = who.take(on_sheet), np.ascontiguousarray(values[:, on_sheet])
+    if scale is None and normal is None:
+        mistakes.check_values(tally.stream, who.id, values)
     tally.drop(Column.of(file.genes).among(_SUMMARY_ROWS), "of unassigned reads")
     tally.drop(_empty_rows(values), "with no values")
     values = _kept_rows(values, tally.kept)
@@ -116,17 +122,25 @@ def _read(stream: Stream, platform: Data | None, format: str | None) -> _File:
     if matrix is None:
         table = Table.open(stream)
         format = format or geo.recognize_geo(table) or _recognize_gct(table)
+        if format is None:
+            mistakes.check_table(table)
         matrix = _matrix(table, format, platform)
     rows, values = matrix.dense()
-    columns = matrix.columns
+    columns, guessed = matrix.columns, format is None
     if format == "matrix-by-sample" or (format is None and matrix.rows_are_samples(rows)):
         format, rows, columns, values = "matrix-by-sample", columns, rows, values.T.copy()
-    samples = identify_all(columns, stream)
+        if guessed:
+            mistakes.check_by_sample(stream, columns, rows)
+    if guessed and platform is None:
+        mistakes.check_names(matrix, rows, columns)
+    samples = identify_all(names(map(_sample_of_alignment, columns)), stream)
     tally = Tally.of(stream, FORMATS[format or "matrix"], "rows", len(rows))
     if table is not None and format in ("soft", "series-matrix"):
         samples = geo.described(samples, table)
-    elif not samples.normal.any() and all(says_normal(n) or says_tumor(n) for n in columns):
-        samples = Samples(samples.id, samples.patient, np.array([says_normal(n) for n in columns]))
+    elif not samples.normal.any() and (normal := normals_by_name(list(columns))) is not None:
+        samples = Samples(samples.id, samples.patient, normal)
+    if guessed and matrix.passed_over:
+        tally.notes.append(f"Columns not used: {listed(matrix.passed_over)}.")
     if platform is not None:
         rows = geo.genes_of_probes(rows, platform)
     elif format == "soft":
@@ -136,11 +150,22 @@ def _read(stream: Stream, platform: Data | None, format: str | None) -> _File:
             f"The rows are probes such as {rows[0]!r}, which match no gene."
             " Give the array's table with --platform."
         )
+    elif len(rows) and all(map(_TRANSCRIPT.match, rows[:1000])):
+        tally.warnings.append(
+            f"The rows are transcripts such as {rows[0]!r}, which match no gene."
+            " Sum them to genes first, as tximport does."
+        )
     stream.check_keys("gene", rows)
     by_probe = platform is not None or format == "soft"
     reason = "of probes without one gene" if by_probe else "without a gene"
     tally.drop(Column.of(rows).among(NO_GENE), reason)
     return _File(rows, samples, values, tally)
+
+
+def _sample_of_alignment(name: str) -> str:
+    """featureCounts heads each column with a file's path, which may hide a barcode."""
+    found = _ALIGNMENT.fullmatch(name) if name.endswith("am") else None
+    return found[1] if found and is_barcode(found[1]) else name
 
 
 def _recognize_gct(table: Table) -> str | None:
@@ -152,6 +177,7 @@ def _recognize_gct(table: Table) -> str | None:
 def _matrix(table: Table, format: str | None, platform: Data | None) -> Matrix:
     if format in ("soft", "series-matrix"):
         geo.check_human(table)
+        geo.check_not_dna(table)
         if not table.rows:
             raise table.stream.error("has no values. Load the series' supplementary matrix.")
     if format == "series-matrix" and platform is None and _is_probe(table.rows[0][0]):
@@ -172,20 +198,11 @@ def _is_probe(name: str) -> bool:
     return name[:1].isdigit() or bool(_PROBE.match(name))
 
 
-def _check_not_calls(file: _File) -> None:
-    sample = sampled(file.values)
-    if len(sample) > 20 and np.isin(sample, (-2, -1, 0, 1, 2)).all():
-        raise file.tally.stream.error(
-            "has only whole numbers from -2 to 2, which are calls, not expression."
-            " Load it as mutations, or insist with --scale."
-        )
-
-
 def _with_normals(tumors: _File, normals: _File, scale: str | None) -> _File:
     """Both files side by side, on the rows that they share."""
     tally, other = tumors.tally, normals.tally.stream
     scales = {detect_scale(file.values) for file in (tumors, normals)}
-    if scale is None and "log" in scales and len(scales) > 1:
+    if scale is None and len(scales) > 1 and scales != {"linear", "counts"}:
         raise other.error(f"and {tally.stream.origin} are on different scales. Put both on one.")
     place = {key: row for row, key in enumerate(_occurrences(normals.genes))}
     row = np.array([place.get(key, -1) for key in _occurrences(tumors.genes)], dtype=np.intp)

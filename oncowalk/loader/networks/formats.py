@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from oncowalk.loader.samples import is_barcode
+from oncowalk.loader.networks.directions import of_relation
+from oncowalk.loader.networks.edge_lists import edge_list, has_named_ends
+from oncowalk.loader.networks.raw import OTHER_SPECIES, Edges, Settings
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
 from oncowalk.loader.table.body import CODED, RaggedRow
@@ -23,61 +24,47 @@ from oncowalk.loader.table.columns import (
     shared,
 )
 from oncowalk.loader.table.matrices import Cells, Matrix
-from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Growth, Table
-from oncowalk.model import Floats
 
-_ENDS = (
-    ("source_genesymbol", "target_genesymbol"),
-    ("source", "target"),
-    ("from", "to"),
-    ("regulator", "target"),
-    ("tf", "target"),
-    ("bait", "prey"),
-    ("preferredName_A", "preferredName_B"),
-    *(
-        (f"{stem}{first}", f"{stem}{second}")
-        for stem in ("symbol", "genesymbol", "gene", "genes", "node", "protein", "interactor")
-        for first, second in ("12", "ab")
-    ),
-)
-_WEIGHTS = ("weight", "combined_score", "score", "confidence", "weights", "edge weight")
 _STRING_ID = re.compile(r"\d+\.ENS[A-Z]*P\d+")
 _MITAB_ID = re.compile(r"[a-z][\w /-]+:\S", re.IGNORECASE)
 _MITAB_SYMBOL = re.compile(
     r'[:]"?([^|:"()]+)"?\(gene name\)|entrez gene/locuslink:([^|()]*[A-Za-z][^|()]*)(?:\||$)'
 )
 _RELATION = re.compile(r"[a-z][a-z_ -]+")
-_OTHER_SPECIES = "of other species"
+_GENETIC = re.compile(r"(?i)genetic|synthetic|dosage|phenotypic|epista")
+"""In BioGRID's experimental systems and their types, and in PSI-MI's types of interaction."""
 
 
-@dataclass(frozen=True)
-class Edges:
-    source: Column
-    target: Column
-    weight: Floats | None
-    tally: Tally
-    symmetric: bool = False
-    """Whether the format lists partners in no meaningful order."""
-
-
-def recognize(table: Table) -> str:
-    rows, first = table.layout.rows, table.layout.rows[0]
+def recognize(table: Table) -> str | None:
+    """None for an edge list whose columns are still to be told apart."""
+    rows, last = table.layout.rows, table.layout.rows[-1]
     if table.has("Official Symbol Interactor A"):
         return "biogrid"
-    if len(first) >= 15 and all(_MITAB_ID.match(cell) for cell in rows[-1][:1]):
+    if len(last) >= 15 and _MITAB_ID.match(last[0]) and re.match(r"(?i)taxid:|-$", last[9]):
         return "mitab"
-    if table.has("protein1", "protein2") and _STRING_ID.fullmatch(rows[-1][0]):
+    if table.has("protein1", "protein2") and _STRING_ID.fullmatch(last[0]):
         return "string"
     if _is_adjacency(table):
         return "matrix"
-    if table.starts_with_heading:
-        return "edges"
+    if table.starts_with_heading or has_named_ends(table):
+        return None
     triples = [row for row in rows[table.has_header :] if len(row) > 2]
     related = all(_RELATION.fullmatch(row[1]) for row in triples)
     targets = any(row[2] != row[2].lower() or row[2].isdigit() for row in triples)
-    return "sif" if (related and targets) or ".sif" in table.stream.origin.name.lower() else "edges"
+    ragged = len({len(row) for row in rows}) > 1
+    plain = related and targets and (ragged or not _has_more_than_genes(table))
+    named = ".sif" in table.stream.origin.name.lower() and (ragged or len(last) < 4 or related)
+    return "sif" if plain or named else None
+
+
+def _has_more_than_genes(table: Table) -> bool:
+    """Whether a table laid out as SIF has a header of its own, or weights after its targets."""
+    first, *others = table.layout.rows
+    weighted = len(first) > 3 and is_number(first[-1]) and not is_number(first[2])
+    names = all(re.search(r"[a-z]{3}", first[i].replace("orf", "")) for i in (0, 2) if first[2:])
+    return weighted or (names and bool(others) and all(row[0].isupper() for row in others))
 
 
 def _is_adjacency(table: Table) -> bool:
@@ -97,76 +84,11 @@ def _spelling(name: str) -> str:
     return re.sub(r"^X(?=\d)", "", re.sub(r"\W", ".", name.upper()))
 
 
-def headed(table: Table) -> Table:
-    """The table with its first row as a header, or as an edge, whichever that row looks like."""
-    first, *body = table.layout.rows
-    if table.has_header or table.has("tf", "target"):
-        return table
-    cells = [(name, table.head(i)) for i, name in enumerate(first[:12])]
-    over_numbers = any(not is_number(name) and name and are_numbers(c) for name, c in cells)
-    named = {cell.upper() for row in body for cell in row[:2]}
-    worded = all(
-        re.fullmatch(r"[A-Z]?[a-z_ ]+[12AB]?", n) and n.upper() not in named for n in first[:2]
-    )
-    capitals = body and all(row[0].replace("orf", "").isupper() for row in body)
-    unnamed = (
-        first[0] == "" or first[:2] in (["V1", "V2"], ["0", "1"]) or len(table.header) > len(first)
-    )
-    if over_numbers or unnamed or (worded and capitals):
-        table.stream.notes.append(f"{listed(first, 3)} was taken for a header.")
-        return table
-    return table.with_header_rows(0)
-
-
-def ends(table: Table) -> tuple[int, int]:
-    """The columns of an edge list's two genes."""
-    for source, target in _ENDS:
-        if table.has(source, target):
-            return table.need(source), table.need(target)
-    columns = table.columns
-    if len(columns) > 2 and table.header_rows and table.find("interaction", "type") == columns[1]:
-        return columns[0], columns[2]
-    if len(columns) < 2 or len(columns) > 5 or _holds_no_genes(table, *columns[:2]):
-        raise table.stream.error(
-            f"is not a network: line {table.layout.lines[0].number} has"
-            f" {listed(table.layout.rows[0], 5)}. An edge list has two columns of genes, first or"
-            " named source and target."
-        )
-    return columns[0], columns[1]
-
-
-def _holds_no_genes(table: Table, first: int, second: int) -> bool:
-    left, right = table.head(first), table.head(second)
-    if any(is_barcode(cell) or cell.startswith("GO:") for cell in left + right):
-        return True
-    if 2 * sum(" " in cell for cell in right) > len(right):
-        return True
-    if not are_numbers(right):
-        return False
-    ids = all(cell.removesuffix(".0").isdigit() and cell != "0" for cell in right if cell)
-    return not ids or (len(left) > 3 and not any(map(is_number, left)))
-
-
-def _edge_list(table: Table, info: Data | None) -> Edges:
-    table = headed(table)
-    pair = ends(table)
-    weight = table.find(*_WEIGHTS)
-    rest = [column for column in table.columns if column not in pair]
-    if weight is None and len(rest) == 1 and not table.header[rest[0]]:
-        weight = rest[0] if rest[0] > max(pair) and are_numbers(table.head(rest[0])) else None
-    rows = table.read(pair, [] if weight is None else [weight], required=2, limit=limits.EDGES)
-    tally = Tally.of(table.stream, "edge list", "edges", len(rows.numbers))
-    if unused := [table.header[i] for i in rest if i != weight and table.header[i]]:
-        tally.notes.append(f"Columns not used: {listed(unused)}.")
-    return Edges(*shared(*rows.text), None if weight is None else rows.numbers[:, 0], tally)
-
-
-def _string(table: Table, info: Data | None) -> Edges:
-    if info is None:
-        raise table.stream.error(
-            "names proteins by STRING id. Give STRING's protein.info file with --info."
-        )
-    proteins = Table.open(Stream(info, "info"))
+def _string(table: Table, settings: Settings) -> Edges:
+    if settings.info is None:
+        problem = "names proteins by STRING id"
+        raise settings.unnamed(table.stream, problem, "STRING's protein.info file")
+    proteins = Table.open(Stream(settings.info, "info"))
     wanted = [
         proteins.need("string_protein_id", "protein_external_id"),
         proteins.need("preferred_name"),
@@ -179,7 +101,7 @@ def _string(table: Table, info: Data | None) -> Edges:
     source, target = shared(*rows.text)
     tally = Tally.of(table.stream, "STRING links", "edges", len(source))
     for reason, test in (
-        (_OTHER_SPECIES, lambda id: not id.startswith("9606.")),
+        (OTHER_SPECIES, lambda id: not id.startswith("9606.")),
         ("with a protein that the info file lacks", lambda id: id not in symbol),
     ):
         tally.drop(source.where(test) | target.where(test), reason)
@@ -189,35 +111,43 @@ def _string(table: Table, info: Data | None) -> Edges:
     return Edges(source, target, rows.numbers[:, 0] / 1000, tally, symmetric=True)
 
 
-def _biogrid(table: Table, info: Data | None) -> Edges:
-    wanted = [table.need(f"Official Symbol Interactor {end}") for end in "AB"]
-    wanted += [
-        table.need(f"Organism ID Interactor {end}", f"Organism Interactor {end}") for end in "AB"
-    ]
-    source, target, *species = table.read(wanted, required=4, limit=limits.EDGES).text
+def _biogrid(table: Table, settings: Settings) -> Edges:
+    pair = [table.need(f"Official Symbol Interactor {end}") for end in "AB"]
+    system = table.find("Experimental System Type", "Experimental System")
+    named = (table.find(f"Organism ID Interactor {it}", f"Organism Interactor {it}") for it in "AB")
+    taxa = [column for column in named if column is not None]
+    rows = table.read([*pair, *taxa, system], required=2 + len(taxa), limit=limits.EDGES)
+    source, target, *species, systems = rows.text
     tally = Tally.of(table.stream, "BioGRID", "edges", len(source))
     for column in species:
-        tally.drop(~column.among(HUMAN), _OTHER_SPECIES)
+        tally.drop(~column.among(HUMAN), OTHER_SPECIES)
+    _drop_genetic(tally, systems, settings)
     return Edges(*shared(source, target), None, tally, symmetric=True)
 
 
-def _mitab(table: Table, info: Data | None) -> Edges:
+def _drop_genetic(tally: Tally, types: Column, settings: Settings) -> None:
+    """Synthetic lethal partners, for one, tend to lie in parallel pathways and not to touch."""
+    if not settings.genetic:
+        tally.drop(types.where(_GENETIC.search), "genetic, not physical")
+
+
+def _mitab(table: Table, settings: Settings) -> Edges:
     table = table.with_header_rows(not _MITAB_ID.match(table.header[0]))
     if len(table.header) < 15:
         raise table.stream.error("is not MITAB, which has 15 columns or more. Check --format.")
     negative = 35 if len(table.header) > 35 else None
-    columns = table.read([0, 1, 2, 3, 4, 5, 9, 10, negative], required=8, limit=limits.EDGES).text
+    wanted = [0, 1, 2, 3, 4, 5, 9, 10, negative, 11]
+    columns = table.read(wanted, required=8, limit=limits.EDGES).text
     tally = Tally.of(table.stream, "MITAB", "edges", len(columns[0]))
     pair = []
     for id, other_ids, aliases, species in (columns[0:8:2], columns[1:8:2]):
-        tally.drop(
-            ~species.where(lambda cell: re.search(r"(?i)taxid:9606\b", cell)), _OTHER_SPECIES
-        )
+        tally.drop(~species.where(lambda cell: re.search(r"(?i)taxid:9606\b", cell)), OTHER_SPECIES)
         gene = aliases.mapped(_mitab_symbol)
         for fallback in (other_ids.mapped(_mitab_symbol), id.mapped(_mitab_gene_id)):
             gene = gene.otherwise(gene.among(NO_GENE), fallback)
         pair.append(gene)
     tally.drop(columns[8].where(lambda cell: cell.lower() == "true"), "reported as not interacting")
+    _drop_genetic(tally, columns[9], settings)
     return Edges(*shared(*pair), None, tally, symmetric=True)
 
 
@@ -233,17 +163,16 @@ def _mitab_gene_id(cell: str) -> str:
     return id if database in ("uniprotkb", "ensembl") else ""
 
 
-def _sif(table: Table, info: Data | None) -> Edges:
+def _sif(table: Table, settings: Settings) -> Edges:
     """A line is a source, a relation and any number of targets; or a node alone."""
     separator, stream = table.layout.separator, table.stream
-    table = table.with_header_rows(table.has_header)
+    table = table.with_header_rows(table.has_header or has_named_ends(table))
     if all(len(row) == 3 for row in table.rows):
         with suppress(RaggedRow):
-            source, target = table.read([0, 2], required=2, limit=limits.EDGES).text
-            return Edges(
-                *shared(source, target), None, Tally.of(stream, "SIF", "edges", len(source))
-            )
-    sources, targets, growth = [], [], Growth(stream, limits.EDGES)
+            wanted = [0, 2, 1 if settings.directed else None]
+            source, target, relation = table.read(wanted, required=2, limit=limits.EDGES).text
+            return _related(stream, *shared(source, target), relation)
+    sources, relations, targets, growth = [], [], [], Growth(stream, limits.EDGES)
     for block in table.body.raw_blocks():
         text = block.decode(errors="replace").replace('"', "").replace("\r", "\n")
         text = text.replace("\t", " ") if separator == " " else text
@@ -262,12 +191,18 @@ def _sif(table: Table, info: Data | None) -> Edges:
         start = (np.cumsum(sizes) - sizes)[line]
         is_target = np.arange(len(line)) - start > 1
         sources.append(cells.take(start[is_target]))
+        relations.append(cells.take(start[is_target] + 1))
         targets.append(cells.filter(is_target))
         growth.add(len(targets[-1]), [cells])
     count = sum(map(len, targets))
     both = Column.from_arrow(pa.chunked_array(sources + targets, CODED).combine_chunks())
-    source, target = both.at(slice(count)), both.at(slice(count, None))
-    return Edges(source, target, None, Tally.of(stream, "SIF", "edges", count))
+    relation = Column.from_arrow(pa.chunked_array(relations, CODED).combine_chunks()).compact()
+    return _related(stream, both.at(slice(count)), both.at(slice(count, None)), relation)
+
+
+def _related(stream: Stream, source: Column, target: Column, relation: Column) -> Edges:
+    tally = Tally.of(stream, "SIF", "edges", len(source))
+    return Edges(source, target, None, tally, direction=relation.each(of_relation, np.int8))
 
 
 def adjacency(matrix: Matrix) -> Edges:
@@ -287,11 +222,11 @@ def adjacency(matrix: Matrix) -> Edges:
     return Edges(down.at(cells.row), across.at(cells.column), weight, tally)
 
 
-FORMATS: dict[str, Callable[[Table, Data | None], Edges]] = {
-    "edges": _edge_list,
+FORMATS: dict[str, Callable[[Table, Settings], Edges]] = {
+    "edges": edge_list,
     "sif": _sif,
     "string": _string,
     "biogrid": _biogrid,
     "mitab": _mitab,
-    "matrix": lambda table, info: adjacency(Matrix.of_table(table)),
+    "matrix": lambda table, settings: adjacency(Matrix.of_table(table)),
 }

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oncowalk.errors import InputError
+from oncowalk.loader.networks.directions import oriented
 from oncowalk.loader.networks.edges import drop_unnamed, kept_edges, read_edges, sorted_pairs
-from oncowalk.loader.networks.formats import Edges
+from oncowalk.loader.networks.raw import Edges, Settings
 from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.model import Loaded, Network
@@ -21,6 +22,7 @@ def read_network(
     format: str | None = None,
     info: Data | None = None,
     min_score: float | None = None,
+    genetic: bool = False,
 ) -> Loaded[Network]:
     """Interactions: an edge list, SIF, STRING, BioGRID, MITAB or an adjacency matrix.
 
@@ -29,15 +31,18 @@ def read_network(
     path : Data
         The network. An edge list has two columns of genes and perhaps a weight.
     directed : bool
-        Edges run from column 1 to column 2, or from a matrix's row to its column.
+        Edges run from column 1 to column 2, or as the file's own directions say; in a matrix,
+        from row to column.
     reverse : bool
         Turn directed edges round.
     format : str, optional
         Override the format that is detected: edges, sif, string, biogrid, mitab or matrix.
     info : Data, optional
-        STRING's protein.info, which gives the gene of each protein id.
+        The gene of each id: STRING's protein.info, or the index of a network of numbered genes.
     min_score : float, optional
         Leave out edges that weigh less. For STRING the default is 0.4.
+    genetic : bool
+        Keep the genetic interactions of BioGRID or MITAB, beside the physical ones.
 
     Returns
     -------
@@ -52,10 +57,11 @@ def read_network(
     """
     if reverse and not directed:
         raise InputError("--reverse has no meaning for an undirected network. Add --directed.")
-    edges = read_edges(Stream(path), format, info)
-    tally, weight = edges.tally, edges.weight
+    edges = read_edges(Stream(path), format, Settings(directed, genetic, info))
     drop_unnamed(edges)
     _drop_weak(edges, min_score)
+    edges = oriented(edges) if directed else edges
+    tally, weight = edges.tally, edges.weight
     genes, source, target = kept_edges(edges)
     if reverse:
         source, target = target, source

@@ -109,6 +109,8 @@ def _entries(
     elif format == "gmt":
         entries, gene_set = _gmt(table, gene_set), None
     else:
+        if format == "table" and not column:
+            _check_lists_genes(table)
         entries = _list(table) if format == "list" else _column(table, column)
     for option, value in (
         ("cancer-type", cancer_type),
@@ -137,7 +139,8 @@ def _distinct_genes(entries: Entries) -> Tally:
     ]
     if 2 * len(odd) > len(kept):
         raise tally.stream.error(
-            f"lists {listed(odd, 3)}, which are not genes. Check the file, or name the --column."
+            f"lists {listed(odd, 3)}, which are not genes."
+            " Check the file, or head the genes' column gene."
         )
     return tally
 
@@ -153,6 +156,19 @@ def _recognize(table: Table) -> str:
     if len(rows) == 1 or len(table.with_header_rows(0).columns) == 1:
         return "list"
     return "table"
+
+
+def _check_lists_genes(table: Table) -> None:
+    """A cohort's data and GO's annotations name genes too, but nearly all of them."""
+    if table.has("Variant_Classification") or any(map(is_barcode, table.header)):
+        problem = "holds a cohort's measurements"
+    elif any(re.fullmatch(r"GO:\d{7}", cell) for cell in table.layout.rows[-1][:5]):
+        problem = "holds GO annotations"
+    else:
+        return
+    raise table.stream.error(
+        f"{problem}, not a list of genes. Give the genes alone, one to a line."
+    )
 
 
 def _plain(stream: Stream, format: str, gene: Column) -> Entries:
@@ -198,7 +214,8 @@ def _column(table: Table, name: str | None) -> Entries:
         if others and not scored:
             raise table.stream.error(
                 f"has several columns ({listed(table.header, 5)}) and none is named gene or symbol."
-                " Name one with --column, or use --format list if every cell is a gene."
+                " Head the genes' column gene. Seeds also take --column, and --format list if"
+                " every cell is a gene."
             )
         words = (
             others

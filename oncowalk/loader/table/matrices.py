@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from oncowalk.loader.identity import has_id
 from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS, is_barcode
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.body import Wanted, slices
@@ -33,18 +34,32 @@ SYMBOL_COLUMNS = (
 ID_COLUMNS = (
     *("Entrez_Gene_Id", "Entrez", "Entrez ID", "Gene ID", "Locus ID", "NCBI Gene ID"),
     *("Ensembl_Gene_Id", "Ensembl ID", "Ensembl", "Gene stable ID", "HGNC ID"),
+    *("Entrez Gene", "NCBI gene (formerly Entrezgene) ID"),
 )
-_NOT_SAMPLES = ("Variant_Classification", "tpm_unstranded", "logFC", "log2FoldChange", "p-value")
-"""Columns of variant tables, of one sample's counts and of differential expression results."""
+_MODELS = ("ModelID", "DepMap_ID")
+"""DepMap's columns of cell lines."""
+_NOT_SAMPLES = (
+    *("Variant_Classification", "tpm_unstranded", "logFC", "log2FoldChange"),
+    *("p-value", "pval", "padj", "FDR", "q-value", "q values"),
+)
+"""Columns of variant tables, of one sample's counts and of the results of tests."""
 _ANNOTATIONS = {
     key(name)
     for name in (
         *SYMBOL_COLUMNS,
         *ID_COLUMNS,
-        *("Description", "Cytoband", "Chr", "Chromosome", "Start", "End", "Strand", "Length"),
-        *("Gene length", "Gene type", "IDENTIFIER", "GI", "Notes", "Comment"),
+        *("Description", "Cytoband", "Gene type", "IDENTIFIER", "GI", "Notes", "Comment"),
     )
 }
+_DESCRIBES_ROWS = re.compile(
+    r"(gene|transcript|tx|cds|exon(ic)?|coding|chrom|probe|range|loc|feature|effective|eff)?"
+    r"(start|end|stop|strand|length|len|width|size|position)(position|pos|site)?(bp|kb)?"
+    r"|chr|chrom|seqnames?|chromosome(scaffold)?(name)?|pos|tss|tax(on(omy)?)?id|(gene)?version"
+    r"|\w*gc(content|percent)|percentgc"
+    r"|(row|base)?(means?|medians?|average|sums?|total)|ave?g?expr|stdev|variance"
+    r"|\w*detectionp(val(ue)?)?\d*"
+)
+"""By their `key`: positions, lengths, summaries of a row, and arrays' detection p-values."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +94,8 @@ class Matrix:
     blocks: Iterator[tuple[Names, Values]]
     corner: str = ""
     """The header of the column that names the rows."""
+    passed_over: tuple[str, ...] = ()
+    """The headers of the other columns that are not part of it."""
 
     @classmethod
     def of_table(cls, table: Table, label: int | None = None) -> "Matrix":
@@ -87,7 +104,8 @@ class Matrix:
             table = table.with_header_rows(table.header_rows + 1)
         given, label = label is not None, label_column(table) if label is None else label
         numeric = [i for i in table.columns if i != label and not _is_annotation(table, i)]
-        words = len(table.columns) - len(numeric)
+        placing = sum(bool(_DESCRIBES_ROWS.fullmatch(key(name))) for name in table.header)
+        words = len(table.columns) - len(numeric) - placing
         wordy = not given and words > max(len(numeric), 4)
         if not numeric or not table.rows or wordy or table.find(*_NOT_SAMPLES) is not None:
             raise table.stream.error(
@@ -101,9 +119,10 @@ class Matrix:
         is_data = all(map(is_number, columns)) and table.header[label] and not table.has_header
         if not all(columns) or is_data:
             raise table.stream.error("has columns of numbers with no name. Give each a header.")
-        return cls(
-            table.stream, columns, _table_blocks(table, labels, numeric), table.header[label]
-        )
+        others = sorted(set(table.columns) - {*labels, *numeric})
+        passed_over = tuple(filter(None, (table.header[i] for i in others)))
+        blocks = _table_blocks(table, labels, numeric)
+        return cls(table.stream, columns, blocks, table.header[label], passed_over)
 
     @classmethod
     def of_r_data(cls, stream: Stream) -> "Matrix | None":
@@ -114,12 +133,16 @@ class Matrix:
         return cls(stream, held.columns, blocks)
 
     def rows_are_samples(self, rows: Names) -> bool:
-        """Judged by barcodes, then by the corner cell, then by which names run like S1, S2."""
+        """By barcodes and ids, then by the corner cell, then by names that run like S1, S2."""
         down, across = rows[:200], self.columns[:200]
         if any(map(is_barcode, down)) != any(map(is_barcode, across)):
             return any(map(is_barcode, down))
+        if all(map(has_id, down)) != all(map(has_id, across)):
+            return all(map(has_id, across))
         if key(self.corner) in _ANNOTATIONS:
             return False
+        if key(self.corner) in map(key, _MODELS):
+            return True
         # Xena heads its column of genes "sample", so the corner alone does not settle it.
         if key(self.corner) in map(key, (*PATIENT_COLUMNS, *SAMPLE_COLUMNS)):
             return _variety(down) <= _variety(across)
@@ -174,9 +197,13 @@ def _is_second_header(table: Table) -> bool:
 
 def label_column(table: Table) -> int:
     """The column that names the rows: one headed as genes, or the first that holds no values."""
+    if (models := table.find(*_MODELS)) is not None:
+        return models
     first, named = table.columns[0], table.find(*SYMBOL_COLUMNS, *ID_COLUMNS)
     if named is not None and table.header[first]:
         return named
+    if _DESCRIBES_ROWS.fullmatch(key(table.header[first])):
+        table.need("gene")
     if not _holds_values(table, first):
         return first
     if _is_annotation(table, table.columns[-1]):
@@ -190,7 +217,8 @@ def _holds_values(table: Table, column: int) -> bool:
 
 
 def _is_annotation(table: Table, column: int) -> bool:
-    if key(table.header[column]) in _ANNOTATIONS:
+    name = key(table.header[column])
+    if name in _ANNOTATIONS or _DESCRIBES_ROWS.fullmatch(name):
         return True
     cells = (row[column] for row in table.rows if column < len(row) and row[column] not in MISSING)
     first = next(cells, "0")
