@@ -73,6 +73,11 @@ def builds_fitting(chromosome: Index, end: Floats) -> list[str]:
     return [build for build, lengths in BUILDS.items() if (furthest <= lengths + 1).all()]
 
 
+def along_genome(chromosome: Index, position: Floats) -> Floats:
+    """Positions on one line, which holds the chromosomes a gigabase apart."""
+    return 1e9 * chromosome + position
+
+
 def place_column(name: str, build: str | None) -> str:
     """The name of one of ``PLACE_COLUMNS`` on a build, such as ``start_grch38``."""
     return name if build is None else f"{name}_{build.lower()}"

@@ -8,6 +8,7 @@ from dataclasses import replace
 from oncowalk.errors import InputError
 from oncowalk.loader.alterations.calls import Calls
 from oncowalk.loader.alterations.combining import FileCalls, combined, count_of
+from oncowalk.loader.alterations.gistic import beside_gistic_calls
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.columns import listed
 from oncowalk.loader.table.file_sets import FileSet, names_calls, stem
@@ -23,7 +24,7 @@ _PIPELINE_WORD = re.compile(
     r"(?<![^._ -])(mutect\d?|strelka\d?|varscan\d?|muse|(somatic)?sniper|vardict|lofreq|pindel"
     r"|freebayes|sage|lancet|octopus|tnscope|dragen|deepsomatic|caveman|gatk\d?|vep\d*|snpeff"
     r"|annovar|funcotat(or|ed)|oncotat(or|ed)|ann|annotated|filter(ed)?|pass(ed)?|somatic|snvs?"
-    r"|star[._-]?fusion|arriba|fusions?|predictions|abridged|coding_effect|outdir"
+    r"|star[._-]?fusion|arriba|fusions?|predictions|abridged|coding_effect|outdir|cnvkit|facets|cncf|segments|called"
     r"|snps?|indels?|variants?|mutations?|calls|results?|outputs?|mafs?|vcfs?|hg\d\d|grch\d\d)"
     r"(?![^._ -])[._ -]*",
     re.IGNORECASE,
@@ -70,9 +71,17 @@ def _with_calls(files: FileSet, besides: Collection[Origin]) -> tuple[dict[str, 
             and origin.path.resolve() not in taken
         )
     }
+    for name in beside_gistic_calls([name for name, origin in members.items() if origin.path]):
+        del members[name]
     if not members:
         raise InputError(f"{files} holds no file of calls, only {listed(list(files.members), 3)}.")
     return members, [*files.passed_over, *(files.members.keys() - members.keys())]
+
+
+def tumor_of(origin: Origin) -> str:
+    """What to call the tumour of a file that names none: after the file, or else its folder."""
+    path = origin.name if origin.path is None else origin.path.absolute().as_posix()
+    return origin.tumor or tumor_names([path], origin.name)[0]
 
 
 def tumor_names(paths: Sequence[str], folder: str) -> list[str]:

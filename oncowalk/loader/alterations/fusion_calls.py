@@ -9,7 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from oncowalk.loader.alterations.calls import Calls
-from oncowalk.loader.alterations.filters import Filters
 from oncowalk.loader.alterations.fusion_names import (
     fusion_name,
     gene_named,
@@ -31,7 +30,7 @@ _PROTEIN_FUSION = re.compile(r"\{([^:{}]+):([^:{}]+)\}")
 """How cBioPortal's ``Event_Info`` gives the order in the protein, whichever site comes first."""
 
 
-def fusion_calls(table: Table, filters: Filters, cancer_type: str | None) -> Calls:
+def fusion_calls(table: Table, cancer_type: str | None) -> Calls:
     rows = FusionTable.read(table, cancer_type)
     text = rows.text
     first, second = _genes(rows, table)
@@ -45,7 +44,6 @@ def fusion_calls(table: Table, filters: Filters, cancer_type: str | None) -> Cal
     tally = Tally.of(table.stream, "fusions", "fused genes", len(row))
     tally.count(sides * rows.other_cancers, "in other cancers")
     tally.notes += rows.notes
-    tally.warnings += filters.idle()
     tally.drop(text["sample"].among([""])[row], "without a sample")
     tally.drop(text["status"].where(lambda word: word.lower() == "germline")[row], "germline")
     tally.drop(text["confidence"].where(lambda word: word.lower() == "low")[row], "low confidence")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oncowalk.loader.alterations.folders import tumor_names
+from oncowalk.loader.alterations.folders import tumor_of
 from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS
 from oncowalk.loader.table.columns import MISSING, Column, listed
 from oncowalk.loader.table.layout import key
@@ -130,5 +130,4 @@ def _sample_of(stream: Stream) -> str:
     origin = stream.origin
     if "discarded" in origin.name.lower():
         raise stream.error("holds the fusions that Arriba discarded. Load its fusions.tsv instead.")
-    path = origin.name if origin.path is None else origin.path.absolute().as_posix()
-    return origin.tumor or tumor_names([path], origin.name)[0]
+    return tumor_of(origin)

@@ -1,6 +1,6 @@
 """Variant tables, thresholded copy number and 0/1 matrices."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -14,10 +14,19 @@ from oncowalk.loader.alterations.folders import calls_by_assay
 from oncowalk.loader.alterations.fusion_calls import fusion_calls, repeated_fusions
 from oncowalk.loader.alterations.fusion_names import with_fusions_named
 from oncowalk.loader.alterations.fusion_table import lists_fusions
+from oncowalk.loader.alterations.gistic import lesion_calls, lists_lesions
 from oncowalk.loader.alterations.maftools import is_maftools, maftools_calls
-from oncowalk.loader.alterations.matrix_calls import matrix_calls
+from oncowalk.loader.alterations.matrix_calls import (
+    ABSOLUTE,
+    lists_copy_number,
+    long_matrix,
+    matrix_calls,
+)
 from oncowalk.loader.alterations.protein_changes import protein_changes
 from oncowalk.loader.alterations.repeats import repeated
+from oncowalk.loader.alterations.segment_calls import Features, Placing, segment_calls
+from oncowalk.loader.alterations.segment_table import lists_segments
+from oncowalk.loader.alterations.thresholds import Thresholds
 from oncowalk.loader.alterations.tumors import Selection, tumors_of
 from oncowalk.loader.alterations.variant_calls import variant_calls
 from oncowalk.loader.alterations.variant_table import lists_variants
@@ -32,7 +41,16 @@ from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import Alterations, InputKind, Loaded, Names, Part, Progress, no_progress
 
-FORMATS = ("maf", "copy-number", "fusions", "matrix", "matrix-by-sample")
+FORMATS = ("maf", "copy-number", ABSOLUTE, "segments", "fusions", "matrix", "matrix-by-sample")
+
+
+@dataclass(frozen=True)
+class _Others:
+    """The options for calls other than variants."""
+
+    cancer_type: str | None
+    placing: Placing
+    thresholds: Thresholds
 
 
 def read_alterations(
@@ -48,7 +66,11 @@ def read_alterations(
     keep_samples: Data | None = None,
     drop_samples: Data | None = None,
     cancer_type: str | None = None,
+    build: str | None = None,
+    amplified: float | None = None,
+    deleted: float | None = None,
     format: str | None = None,
+    features: Features = tuple,
     progress: Progress = no_progress,
 ) -> Loaded[Alterations]:
     """Variants, copy number, fusions or a 0/1 matrix; a cohort's files add up.
@@ -56,8 +78,8 @@ def read_alterations(
     Parameters
     ----------
     path : Files
-        A MAF or another table of variants, thresholded copy number (-2 to 2), fusions, or a
-        0/1 matrix. Several files, folders and globs are read as one.
+        A MAF or another table of variants, copy-number calls or segments, GISTIC's folder,
+        fusions, or a 0/1 matrix. Several files, folders and globs are read as one.
     panel : Data, optional
         The genes that a targeted panel covers.
     samples : Data, optional
@@ -78,8 +100,17 @@ def read_alterations(
         A list of sample or patient ids; these tumours do not count.
     cancer_type : str, optional
         The cancer to take from a table of several cancers' fusions; several with commas, or all.
+    build : str, optional
+        The genome build of segments, if their positions do not tell: GRCh37 or GRCh38.
+    amplified : float, optional
+        The least log2 ratio of a segment, or the fewest absolute copies, for an amplification.
+    deleted : float, optional
+        The most for a deletion. By default, each tumour has its own limits.
     format : str, optional
-        Override the format that is detected: maf, copy-number, fusions, matrix or matrix-by-sample.
+        Override the format that is detected: maf, copy-number, absolute-copy-number, segments,
+        fusions, matrix or matrix-by-sample.
+    features : Features, optional
+        Returns tables of gene features, whose coordinates turn segments into genes' calls.
     progress : Progress, optional
         Is told how many of several files have been read.
 
@@ -101,7 +132,8 @@ def read_alterations(
     """
     files, format = files_of(path), choice("format", format, FORMATS)
     filters = Filters(pass_only, min_vaf, min_depth, max_population_frequency)
-    read = partial(_file_calls, format=format, filters=filters, cancer_type=cancer_type)
+    others = _Others(cancer_type, Placing(features, build), Thresholds(amplified, deleted))
+    read = partial(_file_calls, format=format, filters=filters, others=others)
     if isinstance(files, FileSet):
         options = (it for it in (panel, samples, keep_samples, drop_samples) if it is not None)
         assays = calls_by_assay(files, read, list(map(origin_of, options)), progress)
@@ -123,10 +155,8 @@ def read_alterations(
     return Loaded.of_parts(Alterations.joined([part.values[""] for part in parts]), parts)
 
 
-def _file_calls(
-    stream: Stream, format: str | None, filters: Filters, cancer_type: str | None
-) -> Calls:
-    calls = _calls(stream, format, filters, cancer_type)
+def _file_calls(stream: Stream, format: str | None, filters: Filters, others: _Others) -> Calls:
+    calls = _calls(stream, format, filters, others)
     if calls.assay == "variants":
         calls = with_fusions_named(calls)
     limits.GENES.check(len(calls.gene.values), stream.origin)
@@ -147,19 +177,33 @@ def _events(calls: Calls, selection: Selection) -> Alterations:
     return value
 
 
-def _calls(stream: Stream, format: str | None, filters: Filters, cancer_type: str | None) -> Calls:
+def _calls(stream: Stream, format: str | None, filters: Filters, others: _Others) -> Calls:
     if is_maftools(stream):
         return maftools_calls(stream, filters)
     if not (matrix := Matrix.of_r_data(stream)):
         table = Table.open(stream)
-        if format == "fusions" or (not format and lists_fusions(table)):
-            return fusion_calls(table, filters, cancer_type)
+        if format != "maf" and (calls := _other_calls(table, format, others)):
+            calls.tally.warnings += filters.idle()
+            return calls
         if format == "maf" or (not format and lists_variants(table)):
             return variant_calls(table, filters)
         matrix = Matrix.of_table(table)
-    calls = matrix_calls(matrix, format)
+    calls = matrix_calls(matrix, format, others.thresholds)
     calls.tally.warnings += filters.idle()
     return calls
+
+
+def _other_calls(table: Table, format: str | None, others: _Others) -> Calls | None:
+    """Those of a table that is neither a matrix nor a list of variants."""
+    if format == "fusions" or (not format and lists_fusions(table)):
+        return fusion_calls(table, others.cancer_type)
+    if lists_lesions(table):
+        return lesion_calls(table)
+    if format == "segments" or lists_segments(table):
+        return segment_calls(table, others.placing, others.thresholds)
+    if lists_copy_number(table):
+        return matrix_calls(long_matrix(table), format, others.thresholds)
+    return None
 
 
 def _kept(calls: Calls, selection: Selection) -> Alterations:

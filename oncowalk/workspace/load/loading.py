@@ -1,7 +1,9 @@
 """Load files, alone or as a study's."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
+from oncowalk.model import GeneFeatures, InputKind
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.sources import Source
 from oncowalk.workspace import edits
@@ -30,9 +32,21 @@ def load_files(
         going = dropped(contents, checked)
         return steps_for(checked, contents, going, respell=study is not None), going
 
-    steps, _ = edits.read(database, cohorts, decide)
+    before, steps, going = edits.read(database, cohorts, lambda it: (it, *decide(it)))
     unread = [step.load for step in steps if step.same is None]
-    with read_ahead(unread, database.progress) as read, database.writing() as writer:
+    features = partial(_gene_features, before, steps, going)
+    reading = read_ahead(unread, database.progress, features=features)
+    with reading as read, database.writing() as writer:
         contents = edits.current(database, cohorts)
         steps, going = decide(contents)
         return Change(writer, contents, study).apply(steps, read, removals=going)
+
+
+def _gene_features(
+    contents: Contents, steps: list[Step], going: list[Source]
+) -> list[GeneFeatures]:
+    """The tables as they will be after the change, for a reader that needs genes' positions."""
+    coming = [it for it in steps if it.load.kind == InputKind.FEATURES and it.same is None]
+    gone = [*going, *(source for step in coming for source in step.namesakes)]
+    staying = [contents.value(it) for it in contents.of(InputKind.FEATURES) if it not in gone]
+    return [step.load.read()[0].values[""] for step in coming] + staying

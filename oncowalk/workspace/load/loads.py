@@ -20,6 +20,8 @@ from oncowalk.workspace.requests.base import Name, Request, field
 IN_MEMORY = "table"
 """The name of a load that has no file, unless it is given one."""
 _NAMING = "Default: {}. Loading a name again replaces that load."
+_SUPPLIED = ("progress", "features")
+"""The parameters of a reader that the workspace gives, and no user."""
 _SEVERAL = Annotated[list[Any], BeforeValidator(as_inputs)]
 
 
@@ -45,7 +47,7 @@ def load_request(spec: LoadSpec) -> type[LoadRequest]:
     text = inspect.getdoc(reader) or ""
     described = dict(re.findall(r"^(\w+) : .*\n((?: +.*\n?)+)", text, re.MULTILINE))
     signature = inspect.signature(reader, eval_str=True)
-    parameters = [it for it in signature.parameters.values() if it.name != "progress"]
+    parameters = [it for it in signature.parameters.values() if it.name not in _SUPPLIED]
     required = [it for it in parameters if it.default is it.empty]
     fields: dict[str, Any] = {}
     for it in parameters:
@@ -129,10 +131,11 @@ class Load:
         """Equal for loads that give the same value; another version may read a file otherwise."""
         return fingerprint(__version__, self.kind, list(self.files), self.content)
 
-    def read(self, progress: Progress = no_progress) -> tuple[Part, ...]:
+    def read(self, progress: Progress = no_progress, **supplied: Any) -> tuple[Part, ...]:
         (_, main), *others = self.files.items()
         reader = self.spec.read()
-        told = {"progress": progress} if "progress" in inspect.signature(reader).parameters else {}
+        takes, supplied = inspect.signature(reader).parameters, supplied | {"progress": progress}
+        told = {name: it for name, it in supplied.items() if name in takes}
         loaded: Loaded[Any] = reader(main, **dict(others), **self.settings, **told)
         return loaded.parts or (Part(self.kind, "", {"": loaded.value}, loaded.account),)
 

@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from tempfile import SpooledTemporaryFile
+from typing import Any
 
 from oncowalk.model import Part, Progress
 from oncowalk.workspace.load.loads import Load
@@ -13,12 +14,12 @@ _KEPT_IN_MEMORY = 128 << 20
 
 
 @contextmanager
-def read_ahead(loads: Sequence[Load], progress: Progress) -> Iterator[Reader]:
+def read_ahead(loads: Sequence[Load], progress: Progress, **supplied: Any) -> Iterator[Reader]:
     """Read the smallest first. All but the largest wait in a nameless file, to spare memory."""
 
     def read(load: Load) -> tuple[Part, ...]:
         progress(f"Reading {load.file.name}", 0, 0)
-        return load.read(progress)
+        return load.read(progress, **supplied)
 
     def fetch(load: Load) -> tuple[Part, ...]:
         if load.fingerprint in held:
