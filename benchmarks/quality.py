@@ -27,6 +27,7 @@ from tests.real_data import DATA
 FIREHOSE = tuple(f"noisy/{name}" for name in ("ACC", "COAD", "LIHC", "STAD", "TGCT"))
 ATLAS = tuple(f"atlas/{path.stem}" for path in sorted(DATA.glob("atlas/*.RDs")))
 REGIONS = "noisy/multiregion_CRC"
+METABRIC = DATA / "cohorts/metabric.variants.tsv.gz"
 SETS = {
     "Ten MC3 cohorts": tuple(tcga.CANCER_TYPES),
     "Twelve more MC3 cohorts": ATLAS,
@@ -35,27 +36,6 @@ SETS = {
     "MSK's panels": ("MSK",),
     "Multi-region CRC": (REGIONS,),
 }
-MAF_COLUMNS = (
-    *("Hugo_Symbol", "Chromosome", "Start_Position", "Reference_Allele", "Tumor_Seq_Allele2"),
-    *("Tumor_Sample_Barcode", "Variant_Classification", "HGVSp_Short"),
-)
-METABRIC_CLASSES = {
-    "missense SNV": "Missense_Mutation",
-    "silent SNV": "Silent",
-    "nonsense SNV": "Nonsense_Mutation",
-    "frameshift indel": "Frame_Shift_Del",
-    "inframe indel": "In_Frame_Del",
-    "stoploss": "Nonstop_Mutation",
-    "splicing": "Splice_Site",
-}
-
-
-def metabric():
-    table = pd.read_csv(DATA / "cohorts/metabric.variants.tsv.gz", sep="\t", dtype=str)
-    kind = table["mutationType"].fillna(table["location"]).map(METABRIC_CLASSES).fillna("Intron")
-    change = "p." + table["oldCodon"] + table["codon"] + table["newCodon"]
-    table = table[["gene", "chr", "start", "refAllele", "altAllele", "sample"]]
-    return table.assign(kind=kind, change=change).set_axis(MAF_COLUMNS, axis=1)
 
 
 def msk():
@@ -71,7 +51,7 @@ def calls_of(name):
     if name in ATLAS:
         return resolved(read_alterations(DATA / f"{name}.RDs"))
     if name in ("METABRIC", "MSK"):
-        return resolved(read_alterations(metabric() if name == "METABRIC" else msk()))
+        return resolved(read_alterations(METABRIC if name == "METABRIC" else msk()))
     return resolved(read_alterations(DATA / f"{name}.maf.gz"))
 
 

@@ -5,6 +5,7 @@ drops. ``--large`` adds simulated files at ten times the real size, with each re
 """
 
 import argparse
+import csv
 import gzip
 import multiprocessing
 import resource
@@ -13,6 +14,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -64,6 +66,47 @@ def _repeated(name: str, folder: Path, *, header: bool, size: int = 30_000_000) 
     return path
 
 
+def _tumors_table(path: Path, column: str, folder: Path, rows: int = 100_000) -> Path:
+    """A short real table, with its rows again and again under new samples' names."""
+    table = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+    copies = (table.assign(**{column: table[column] + f"_{i}"}) for i in range(rows // len(table)))
+    pd.concat(copies).to_csv(longer := folder / f"long_{path.stem}.tsv", sep="\t", index=False)
+    return longer
+
+
+def _genome(name: str, folder: Path, records: int) -> Path:
+    """A real VCF's records again and again, at new positions."""
+    lines = gzip.decompress((DATA / "vcf" / name).read_bytes()).splitlines(keepends=True)
+    body = [line.split(b"\t", 2) for line in lines if not line.startswith(b"#")]
+    with (path := folder / "genome.vcf").open("wb") as file:
+        file.writelines(line for line in lines if line.startswith(b"#"))
+        for number, (chromosome, _, rest) in enumerate(islice(cycle(body), records), 1):
+            file.write(b"%s\t%d\t%s" % (chromosome, 100 * number, rest))
+    return path
+
+
+def _vcf_case(name: str, path: Path) -> Case:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rb") as file:
+        above = next(i for i, line in enumerate(file) if line.startswith(b"#CHROM"))
+    return Case(name, read_alterations, path, {"skiprows": above, "quoting": csv.QUOTE_NONE})
+
+
+def variant_cases(folder: Path) -> Iterator[Case]:
+    yield _vcf_case("VCF, MuTect2 and VEP", DATA / "vcf/HCC1395.mutect2.vep95.vcf.gz")
+    yield _vcf_case("VCF, Strelka and VEP", DATA / "vcf/strelka.vep93.vcf.gz")
+    yield _vcf_case("VCF, SnpEff", DATA / "vcf/hartwig.snpeff.vcf.gz")
+    yield _vcf_case("VCF, 20,000 Strelka records", _genome("strelka.vep93.vcf.gz", folder, 20_000))
+    yield _vcf_case("VCF, 50,000 SnpEff records", _genome("hartwig.snpeff.vcf.gz", folder, 50_000))
+    yield Case("METABRIC", read_alterations, DATA / "cohorts/metabric.variants.tsv.gz")
+    yield Case("CPTAC", read_alterations, DATA / "cohorts/brca_cptac_2020.maf.gz")
+    icgc = _tumors_table(DATA / "formats/icgc_ssm.head.tsv.gz", "icgc_sample_id", folder)
+    yield Case("ICGC", read_alterations, icgc)
+    annovar = _tumors_table(
+        DATA / "formats/annovar_multianno.txt", "Tumor_Sample_Barcode", folder, 20_000
+    )
+    yield Case("ANNOVAR", read_alterations, annovar)
+
+
 def real_cases(folder: Path) -> Iterator[Case]:
     yield Case("edge list", read_network, DATA / "networks/biogrid.txt", SPACES)
     directed = partial(read_network, directed=True)
@@ -78,6 +121,7 @@ def real_cases(folder: Path) -> Iterator[Case]:
     yield Case("MAF", read_alterations, DATA / "mutations/BRCA.maf.gz")
     wide = _repeated("cbioportal_data_mutations.txt", folder, header=True)
     yield Case("cBioPortal MAF", read_alterations, wide)
+    yield from variant_cases(folder)
     yield Case("GISTIC", read_alterations, DATA / "formats/gistic_all_thresholded.by_genes.txt.gz")
     yield Case("0/1 matrix", read_alterations, DATA / "driver_irw/BRCA.mutations.tsv.gz")
     yield Case("expression", read_expression, DATA / "expression/KIRP_paired32.tsv.gz")
@@ -128,6 +172,7 @@ def large_cases(folder: Path) -> Iterator[Case]:
         ],
     )
     yield Case("3 million variants", read_alterations, path)
+    yield _vcf_case("VCF, 1 million records", _genome("hartwig.snpeff.vcf.gz", folder, 10**6))
 
     clinical = pd.read_csv(DATA / "clinical/tcga_cdr.tsv.gz", sep="\t", low_memory=False)
     clinical = clinical.sample(200_000, replace=True, random_state=0).iloc[:, 1:]

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from oncowalk.loader.table.columns import flags
-from oncowalk.model import Flags, GeneCatalog, Naming, names
+from oncowalk.model import Flags, GeneCatalog, Names, Naming, names
 
 _Lookup = dict[str, str]
 """From a name in capitals to its symbol, or to several joined by ", "."""
@@ -134,7 +134,7 @@ class Resolver:
                         lookup[name] += f", {gene}"
         return self._lookups.get(field, {})
 
-    def resolve(self, typed: Iterable[str]) -> Naming:
+    def resolve(self, typed: Iterable[str], ids: Names | None = None) -> Naming:
         """The approved symbol of each name, and how it was found.
 
         Parameters
@@ -142,6 +142,9 @@ class Resolver:
         typed : iterable of str
             All the gene names of one file. They are judged together: a bare number is an Entrez
             id only if at least half the names are numbers.
+        ids : Names, optional
+            The ids that the file gives beside its names, as "MLL4|9757". One settles a name that
+            is ambiguous or unknown.
 
         Returns
         -------
@@ -164,7 +167,16 @@ class Resolver:
             stems = Counter(joined if 2 * len(joined) > len(distinct) else ())
             resolved = [self._resolution(capitals[i], capitals[i] in strays, stems) for i in others]
             symbols[others], outcome[others], detail[others] = zip(*resolved, strict=True)
-        return Naming(typed, symbols, outcome, detail)
+        unsure = others[np.isin(outcome[others], ("ambiguous", "unknown"))]
+        if ids is not None and len(unsure):
+            given: dict[str, list[str]] = {capitals[i]: [] for i in unsure}
+            for name, _, id in (pair.upper().rpartition("|") for pair in ids):
+                given.get(name, []).append(id)
+            for i in unsure:
+                found = set(filter(None, (self._by_id([id]) for id in given[capitals[i]])))
+                if len(found) == 1 and ", " not in (only := found.pop())[0]:
+                    symbols[i], outcome[i], detail[i] = only[0], "renamed", f"by its {only[2]}"
+        return Naming(typed, symbols, outcome, detail, ids)
 
     def _resolution(self, name: str, stray: bool, stems: Counter[str]) -> _Resolution:
         own = name

@@ -34,12 +34,14 @@ _MSK = re.compile(r"((?:GENIE[-.]MSK[-.])?P[-.]\d{7})(?:[-.]T\d\d[-.][A-Z]{2}\d)
 _GTEX = re.compile(r"(GTEX[-._][A-Z0-9]{4,5})(?:[-._][A-Z0-9]+)*")
 """GTEx samples the tissues of donors without cancer."""
 _SOLID_NORMAL = 11
+_GENIE = re.compile(r"(GENIE[-.][A-Z]+[-.][A-Z_]*\d\w*)(?:[-.][\w.-]+)?")
 _NORMAL_TYPES = range(10, 30)
 _LATER_TYPES = (2, 4, 6, 7, 40)
 
 _NORMAL = re.compile(
     r"(?<![a-z])(normal(?![a-z]|.like)|healthy|adjacent|(non|para|peri).?(tumou?r|cancer|malignant))"
 )
+_NORMAL_SUFFIX = re.compile(r"[-_.\d](N\d?|blood|germline)$", re.IGNORECASE)
 _TUMOR = re.compile(r"tumou?r|cancer|carcinoma|metasta|primary|malignant|recurren")
 
 
@@ -66,8 +68,8 @@ def identify(name: str) -> Identity:
     Parameters
     ----------
     name : str
-        A TCGA or TARGET barcode, which is cut to its sample; an MSK id; or any other name, which
-        in capitals also names its patient.
+        A TCGA or TARGET barcode, which is cut to its sample; an MSK or GENIE id; or any other
+        name, which in capitals also names its patient.
 
     Examples
     --------
@@ -83,6 +85,8 @@ def identify(name: str) -> Identity:
         return Identity(capitals.replace(".", "-"), found[1].replace(".", "-"))
     if found := _GTEX.fullmatch(capitals):
         return Identity(re.sub("[._]", "-", capitals), re.sub("[._]", "-", found[1]), _SOLID_NORMAL)
+    if found := _GENIE.fullmatch(capitals):
+        return Identity(capitals.replace(".", "-"), found[1].replace(".", "-"))
     return Identity(name, capitals)
 
 
@@ -146,6 +150,11 @@ def numbered(samples: Samples) -> Samples:
 
 def says_normal(description: str) -> bool:
     return bool(_NORMAL.search(description.lower()))
+
+
+def looks_normal(name: str) -> bool:
+    """Whether a sample's name is a normal's: by its barcode, a word, or an ending as in P1_N."""
+    return bool(identify(name).normal or says_normal(name) or _NORMAL_SUFFIX.search(name))
 
 
 def says_tumor(description: str) -> bool:

@@ -99,3 +99,5 @@ class Naming:
     """One of "approved", "renamed", "identifier", "ambiguous", "unknown" and "unchecked"."""
     detail: Names
     """Why, in a few words, or the candidates for an ambiguous name."""
+    ids: Names | None = None
+    """The file's ``gene_ids``, which a later HGNC table needs too."""

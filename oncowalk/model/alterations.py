@@ -114,6 +114,8 @@ class Alterations:
         Each call's ``CallFlag`` bits; None until quality control has seen the whole cohort.
     lists_all
         False for a table of fusions that names only the tumours that have one.
+    gene_ids
+        The ids that the file gives beside its symbols, as "MLL4|9757", until they are resolved.
 
     Examples
     --------
@@ -135,6 +137,7 @@ class Alterations:
     variants: Variants | None = None
     flags: NDArray[np.uint8] | None = None
     lists_all: bool = True
+    gene_ids: Names | None = None
 
     def __len__(self) -> int:
         return len(self.gene)
@@ -303,7 +306,8 @@ class Alterations:
             panel = np.isin(np.arange(len(genes)), position[self.panel])
             kept[kept] = panel[gene[kept]]
         changes = self._changes_renamed(symbols)
-        return replace(self, genes=genes, gene=gene, panel=panel, changes=changes).of_calls(kept)
+        named = replace(self, genes=genes, gene=gene, panel=panel, changes=changes, gene_ids=None)
+        return named.of_calls(kept)
 
     def _changes_renamed(self, symbols: Names) -> Names:
         fusions = np.unique(self.change[FUSIONS.mask(self.kind)])

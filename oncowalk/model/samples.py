@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from oncowalk.model.arrays import Flags, Names, names
 
 _TYPED_BARCODE = re.compile(r"(?:TCGA|TARGET)-\w+-\w+-(\d\d)(?:\.\d+)?")
+_MARK, _BEFORE_DIGIT = re.compile(r"\W"), re.compile(r"^X(?=[\d._])")
 _SAMPLE_TYPES = (
     dict.fromkeys((1, 3, 5, 9), "Primary")
     | dict.fromkeys((2, 4, 40), "Recurrence")
@@ -102,6 +104,63 @@ def patients_by_sample(sheets: Iterable[Samples]) -> dict[str, str]:
     return {id: patients.pop() for id, patients in claims.items() if len(patients) == 1}
 
 
+def with_respellings(known: Mapping[str, str], files: Iterable[Samples]) -> dict[str, str]:
+    """``known``, and one patient for each id that R or a spreadsheet respelled in some file.
+
+    R writes dots for other marks and X before a digit; a spreadsheet drops leading zeros. Ids do
+    not join if one file has both, if neither can be the other's respelling, or if their patients
+    differ.
+
+    Parameters
+    ----------
+    known : mapping
+        As `patients_by_sample` gives it.
+    files : iterable of Samples
+        The samples of each of a cohort's files.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> files = [Samples(names([id]), names([id]), np.array([False])) for id in ("096", "X96")]
+    >>> with_respellings({}, files)
+    {'X96': '096'}
+    """
+    files, found = list(files), dict(known)
+    if len(files) < 2:
+        return found
+    spellings: dict[str, dict[str, str]] = {}
+    unsure = set[str]()
+    for samples in files:
+        own = dict(zip(samples.patient, samples.patient, strict=True))
+        own |= dict(zip(map(str.upper, samples.id), samples.patient, strict=True))
+        keys: dict[str, str] = {}
+        for name, patient in own.items():
+            if keys.setdefault(key := _bare(name), name) != name:
+                unsure.add(key)
+            if patient != name or name not in spellings.setdefault(key, {}):
+                spellings.setdefault(key, {})[name] = known.get(name, patient)
+    for key, alike in spellings.items():
+        if len(alike) < 2 or key in unsure:
+            continue
+        stated = {patient for name, patient in alike.items() if patient != name}
+        marked = {name for name in alike if re.search(r"[^\w.]", name)}
+        padded = {name.lstrip("X") for name in alike if re.fullmatch(r"X?0\d+", name)}
+        if max(len(stated), len(marked), len(padded)) < 2:
+            first = min(
+                alike, key=lambda it: (it not in marked, it[:1] == "X", "." in it, -len(it))
+            )
+            patient = stated.pop() if stated else first
+            found |= {name: patient for name in alike if name != patient}
+    return found
+
+
+def _bare(name: str) -> str:
+    """What is left of an id after both R and a spreadsheet have respelled it."""
+    dotted = _BEFORE_DIGIT.sub("", _MARK.sub(".", name))
+    number = dotted.removesuffix(".0")
+    return number.lstrip("0") if number.isdigit() else dotted
+
+
 @dataclass(frozen=True)
 class Subtypes:
     """One subtype for each patient listed.
@@ -122,6 +181,11 @@ class Subtypes:
 
     def __len__(self) -> int:
         return len(self.patient)
+
+    @property
+    def sheet(self) -> Samples:
+        """The names that it lists, so that they join other files' spellings of them."""
+        return Samples(self.patient, self.patient, np.zeros(len(self), dtype=bool))
 
     @staticmethod
     def by_patient(tables: Iterable["Subtypes"]) -> dict[str, str]:

@@ -70,6 +70,7 @@ class Contents:
         self._written = list_sources(self.connection)
         self.sources = [source for source in self._written if source.state == "active"]
         self.manifest = cache(partial(read_manifest, self.connection))
+        self._known = cache(partial(known_patients, manifest=self.manifest))
 
     def with_sources(self, sources: list[Source]) -> "Contents":
         """As it will be when these are the active sources."""
@@ -180,7 +181,10 @@ class Contents:
         return [source for source in self.sources if source.sheet and source.cohort == cohort]
 
     def _known_patients(self, source: Source) -> dict[str, str]:
-        return known_patients(self.sheets(source.cohort), self.manifest)
+        if source.cohort is None:
+            return {}
+        own = tuple(it for it in self.sources if it.cohort == source.cohort)
+        return self._known(own)
 
     @cached_property
     def catalog(self) -> GeneCatalog | None:

@@ -19,7 +19,8 @@ def names_table(contents: Contents, load: str | None, cohort: str | None) -> pd.
         sources = [source for source in sources if source.name == name]
     rows = []
     for source in sources:
-        naming = contents.resolver.resolve(contents.manifest(source).typed)
+        manifest = contents.manifest(source)
+        naming = contents.resolver.resolve(manifest.typed, manifest.ids)
         entries = set(zip(naming.typed, naming.outcome, naming.symbols, naming.detail, strict=True))
         listed = sorted((e for e in entries if e[1] in LISTED_OUTCOMES), key=lambda e: (e[1], e[0]))
         rows += [(source.cohort or "", source.title, *entry) for entry in listed]

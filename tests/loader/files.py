@@ -26,7 +26,8 @@ def records(path, comments=()):
 
 
 def resolved(loaded, catalog=None):
-    return loaded.value.renamed(Resolver(catalog).resolve(loaded.value.genes).symbols)
+    value, ids = loaded.value, getattr(loaded.value, "gene_ids", None)
+    return value.renamed(Resolver(catalog).resolve(value.genes, ids).symbols)
 
 
 def edges(value):

@@ -101,7 +101,7 @@ def test_variant_vocabularies_and_protein_changes(file):
     loaded = read_alterations(file(text))
     value = loaded.value
     assert value.kind.tolist() == [Kind.MISSENSE, Kind.SPLICE, Kind.START_LOST, Kind.SILENT]
-    assert value.changes[value.change].tolist() == ["p.V600E", "", "p.Met1?", "p.T12="]
+    assert value.changes[value.change].tolist() == ["p.V600E", "", "p.M1?", "p.T12="]
     assert value.residue.tolist() == [600, 0, 1, 12]
     assert value.samples.id.tolist() == ["S1", "S2", "S3"]
     assert loaded.account.dropped == {"without a gene": 1, "not somatic": 1}
@@ -326,7 +326,7 @@ SOFT = "^DATASET = GDS1\n{}!dataset_table_begin\nID_REF  IDENTIFIER  GSM1\n1_at 
         (read_network, "protein1 protein2 combined_score\n9606.ENSP1 9606.ENSP2 5\n", {}, "--info"),
         (read_network, "A1 pp B1\nA1 C1\n", {"format": "sif"}, "not SIF"),
         (read_alterations, MAF + "AR  S1  Silent\nAR  S1  Odd\n", {}, "line 3: unknown .* 'Odd'"),
-        (read_alterations, "gene  sample\nAR  S1\n", {}, "no column 'Variant_Classification'"),
+        (read_alterations, "gene  sample\nAR  S1\n", {}, "no column for the class"),
         (read_alterations, "gene  S1  S2\nAR  2  1\n", {}, "--format copy-number"),
         (read_expression, "gene  S1\n" + "AR  1\nMYC  0\n" * 15, {}, "calls, not expression"),
         (read_expression, "AR  1.5  2.5\nMYC  3.5  4.5\n", {}, "no name"),

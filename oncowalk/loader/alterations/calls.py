@@ -29,3 +29,5 @@ class Calls:
     """The samples that the file's header lists, with or without a call."""
     lists_all: bool = True
     """As ``Alterations.lists_all``."""
+    gene_ids: tuple[str, ...] = ()
+    """As in ``Alterations``."""

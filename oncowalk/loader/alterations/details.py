@@ -77,6 +77,11 @@ def _alleles(table: VariantTable) -> tuple[Column, Column]:
     return ref, alt
 
 
+def shared_bases(first: str, second: str) -> int:
+    """How many bases two alleles start with in common."""
+    return sum(1 for _ in takewhile(bool, map(str.__eq__, first, second)))
+
+
 def _trimmed(ref: Column, alt: Column, position: Index) -> tuple[Column, Column, Index]:
     """Without the bases that a VCF puts before an indel, so that callers agree."""
     first = Column.of(pc.utf8_slice_codeunits(ref.distinct, 0, 1)).code
@@ -87,7 +92,7 @@ def _trimmed(ref: Column, alt: Column, position: Index) -> tuple[Column, Column,
     pairs, pair = np.unique(ref.code[rows] * np.int64(size) + alt.code[rows], return_inverse=True)
     refs, alts, shifts = [], [], []
     for old, new in zip(ref.values[pairs // size], ref.values[pairs % size], strict=True):
-        same = sum(1 for _ in takewhile(bool, map(str.__eq__, old, new)))
+        same = shared_bases(old, new)
         refs.append(old[same:] or "-")
         alts.append(new[same:] or "-")
         shifts.append(same - (same == len(old)))  # an insertion starts at the base before it

@@ -34,6 +34,7 @@ class Filters:
     min_vaf: float | None
     min_depth: int | None
     max_population_frequency: float | None
+    keep_filtered: bool = False
 
     def __post_init__(self) -> None:
         fractions = {
@@ -43,6 +44,8 @@ class Filters:
         for option, value in fractions.items():
             if value is not None and not 0 <= value <= 1:
                 raise InputError(f"--{option} must be from 0 to 1 (0.05 for 5%); got {value:g}.")
+        if self.pass_only and self.keep_filtered:
+            raise InputError("--pass-only and --keep-filtered contradict each other. Give one.")
         if self.min_depth is not None and self.min_depth < 0:
             raise InputError(f"--min-depth must be 0 or more; got {self.min_depth}.")
 

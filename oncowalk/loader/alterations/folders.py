@@ -1,17 +1,17 @@
 """Which of many files hold calls, and whose tumours they are if the files do not say."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from oncowalk.errors import InputError
 from oncowalk.loader.alterations.calls import Calls
 from oncowalk.loader.alterations.combining import FileCalls, combined, count_of
+from oncowalk.loader.alterations.file_names import tumor_names
 from oncowalk.loader.alterations.gistic import beside_gistic_calls
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.columns import listed
-from oncowalk.loader.table.file_sets import FileSet, names_calls, stem
+from oncowalk.loader.table.file_sets import FileSet, names_calls
 from oncowalk.loader.table.origin import Origin
 from oncowalk.loader.table.streams import Stream
 from oncowalk.model import Progress
@@ -20,15 +20,6 @@ _ABOUT_SAMPLES = re.compile(
     r".*(sample.?sheet|clinical|metadata|discarded).*|(samples|sheet|patients)\..*", re.IGNORECASE
 )
 _STUDY = re.compile(r"meta_study\.txt|data_clinical_sample\.txt", re.IGNORECASE)
-_PIPELINE_WORD = re.compile(
-    r"(?<![^._ -])(mutect\d?|strelka\d?|varscan\d?|muse|(somatic)?sniper|vardict|lofreq|pindel"
-    r"|freebayes|sage|lancet|octopus|tnscope|dragen|deepsomatic|caveman|gatk\d?|vep\d*|snpeff"
-    r"|annovar|funcotat(or|ed)|oncotat(or|ed)|ann|annotated|filter(ed)?|pass(ed)?|somatic|snvs?"
-    r"|star[._-]?fusion|arriba|fusions?|predictions|abridged|coding_effect|outdir|cnvkit|facets|cncf|segments|called"
-    r"|snps?|indels?|variants?|mutations?|calls|results?|outputs?|mafs?|vcfs?|hg\d\d|grch\d\d)"
-    r"(?![^._ -])[._ -]*",
-    re.IGNORECASE,
-)
 
 
 def calls_by_assay(
@@ -76,35 +67,3 @@ def _with_calls(files: FileSet, besides: Collection[Origin]) -> tuple[dict[str, 
     if not members:
         raise InputError(f"{files} holds no file of calls, only {listed(list(files.members), 3)}.")
     return members, [*files.passed_over, *(files.members.keys() - members.keys())]
-
-
-def tumor_of(origin: Origin) -> str:
-    """What to call the tumour of a file that names none: after the file, or else its folder."""
-    path = origin.name if origin.path is None else origin.path.absolute().as_posix()
-    return origin.tumor or tumor_names([path], origin.name)[0]
-
-
-def tumor_names(paths: Sequence[str], folder: str) -> list[str]:
-    """What to call each file's tumour, should it have no name of its own.
-
-    Files differ in their tumours unless their paths differ only in callers and a pipeline's words.
-
-    Examples
-    --------
-    >>> tumor_names(["P1.mutect2.vcf.gz", "strelka/P1.indels.vcf", "P2/somatic.maf"], "calls")
-    ['P1', 'P1', 'P2']
-    >>> tumor_names(["P1/T1.maf", "P2/T1.maf", "P2/T2.maf"], "calls")
-    ['P1_T1', 'P2_T1', 'T2']
-    """
-    keys = []
-    for path in paths:
-        *folders, file = path.split("/")
-        steps = (_PIPELINE_WORD.sub("", step).strip("._ -") for step in (*folders, stem(file)))
-        keys.append(tuple(dict.fromkeys(filter(None, steps))) or (folder,))
-    while len(set(keys)) > 1 and len({key[-1] for key in keys}) == 1 < min(map(len, keys)):
-        keys = [key[:-1] for key in keys]
-    endings = Counter(key[start:] for key in set(keys) for start in range(len(key)))
-    shortest = (
-        next((key[-n:] for n in range(1, len(key)) if endings[key[-n:]] == 1), key) for key in keys
-    )
-    return list(map("_".join, shortest))

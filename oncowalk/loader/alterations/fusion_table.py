@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oncowalk.loader.alterations.folders import tumor_of
+from oncowalk.loader.alterations.file_names import tumor_name
 from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS
 from oncowalk.loader.table.columns import MISSING, Column, listed
 from oncowalk.loader.table.layout import key
@@ -130,4 +130,4 @@ def _sample_of(stream: Stream) -> str:
     origin = stream.origin
     if "discarded" in origin.name.lower():
         raise stream.error("holds the fusions that Arriba discarded. Load its fusions.tsv instead.")
-    return tumor_of(origin)
+    return tumor_name(origin)

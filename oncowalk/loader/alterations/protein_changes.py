@@ -1,8 +1,10 @@
 """Protein changes in one spelling, and the residues that they start at."""
 
+import re
 import string
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -12,7 +14,12 @@ from oncowalk.model.alterations import FUSED
 
 _NO_CHANGE = pa.array([*MISSING, "__UNKNOWN__"])
 _NOT_DIGITS = string.ascii_letters + ".(*-"
+_OTHER_START = r"^(?:.*:p\.|((?:[A-Z*]|[A-Z][a-z]{2})\d))"
 _RESIDUE_DIGITS = 6
+_FIRST_NUMBER = re.compile(r"(?:\?-)?([1-9]\d*)")
+_THREE_LETTERS = "Ala Arg Asn Asp Cys Gln Glu Gly His Ile Leu Lys Met Phe Pro Ser Thr Trp Tyr Val"
+_LETTERS = dict(zip(_THREE_LETTERS.split(), "ARNDCQEGHILKMFPSTWYV", strict=True))
+_LETTERS |= {"Sec": "U", "Xaa": "X", "Ter": "*"}
 
 
 def protein_changes(typed: pa.Array) -> tuple[Column, Index]:
@@ -20,11 +27,43 @@ def protein_changes(typed: pa.Array) -> tuple[Column, Index]:
     text = pc.if_else(pc.is_in(typed, _NO_CHANGE), "", typed)
     if (odd := pc.invert(pc.starts_with(text, "p."))).true_count:
         odd = pc.and_not(odd, pc.match_substring(text, FUSED))
-        mended = pc.replace_substring_regex(text.filter(odd), r"^(?:.*:p\.|([A-Z*]\d))", r"p.\1")
+        mended = pc.replace_substring_regex(text.filter(odd), _OTHER_START, r"p.\1")
         text = pc.replace_with_mask(text, odd, mended)
     text = pc.replace_substring(text, "%3D", "=")
+    if (long := pc.match_substring_regex(text, r"^p\.(\(|(\*\d+)?[A-Z][a-z]{2})")).true_count:
+        text = pc.replace_with_mask(text, long, _in_one_letter(text.filter(long)))
     digits = pc.ascii_ltrim(pc.if_else(pc.starts_with(text, "p."), text, ""), _NOT_DIGITS)
     return Column.of(text), _leading_numbers(digits)
+
+
+def from_amino_acids(position: Column, acids: Column) -> Column:
+    """Changes from VEP's Protein_position (600, 600-601 or 600/766) and Amino_acids (V/E, or V)."""
+    row, pairs = pd.factorize(position.code.astype(np.int64) << 32 | acids.code)
+    cells = zip(position.values[pairs >> 32], acids.values[pairs & 0xFFFFFFFF], strict=True)
+    return Column.of([_change(*it) for it in cells]).at(row)
+
+
+def _change(position: str, acids: str) -> str:
+    residue = found[1] if (found := _FIRST_NUMBER.match(position)) else ""
+    old, changed, new = acids.partition("/")
+    if not residue or old in ("", "NA") or (old == "-" and not changed):
+        return ""
+    if old == "?":
+        return f"p.{residue}?"
+    if "X" in new:
+        return f"p.{old[:1].strip('-')}{residue}fs"
+    if old == "-":
+        return f"p.{residue}ins{new}"
+    return f"p.{old}{residue}{'del' if new == '-' else new or '='}"
+
+
+def _in_one_letter(text: pa.Array) -> pa.Array:
+    """All in one string, since a search for each amino acid is then one pass."""
+    joined = "\0".join(it.replace("\0", "") for it in text.to_pylist())
+    joined = joined.replace("(", "").replace(")", "")
+    for three, one in _LETTERS.items():
+        joined = joined.replace(three, one)
+    return pa.array(joined.split("\0"), pa.string())
 
 
 def _leading_numbers(text: pa.Array) -> Index:

@@ -15,6 +15,7 @@ from oncowalk.loader.alterations.fusion_calls import fusion_calls, repeated_fusi
 from oncowalk.loader.alterations.fusion_names import with_fusions_named
 from oncowalk.loader.alterations.fusion_table import lists_fusions
 from oncowalk.loader.alterations.gistic import lesion_calls, lists_lesions
+from oncowalk.loader.alterations.hints import Hints
 from oncowalk.loader.alterations.maftools import is_maftools, maftools_calls
 from oncowalk.loader.alterations.matrix_calls import (
     ABSOLUTE,
@@ -28,8 +29,10 @@ from oncowalk.loader.alterations.segment_calls import Features, Placing, segment
 from oncowalk.loader.alterations.segment_table import lists_segments
 from oncowalk.loader.alterations.thresholds import Thresholds
 from oncowalk.loader.alterations.tumors import Selection, tumors_of
+from oncowalk.loader.alterations.unclear import require_matrix
 from oncowalk.loader.alterations.variant_calls import variant_calls
-from oncowalk.loader.alterations.variant_table import lists_variants
+from oncowalk.loader.alterations.variant_columns import lists_variants
+from oncowalk.loader.alterations.vcf import Header, vcf_calls
 from oncowalk.loader.seeds import read_gene_list
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally, choice
@@ -39,7 +42,7 @@ from oncowalk.loader.table.matrices import Matrix
 from oncowalk.loader.table.origin import Data, origin_of
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
-from oncowalk.model import Alterations, InputKind, Loaded, Names, Part, Progress, no_progress
+from oncowalk.model import Alterations, InputKind, Loaded, Names, Part, Progress, names, no_progress
 
 FORMATS = ("maf", "copy-number", ABSOLUTE, "segments", "fusions", "matrix", "matrix-by-sample")
 
@@ -59,6 +62,7 @@ def read_alterations(
     panel: Data | None = None,
     samples: Data | None = None,
     pass_only: bool = False,
+    keep_filtered: bool = False,
     primary_only: bool = False,
     min_vaf: float | None = None,
     min_depth: int | None = None,
@@ -69,6 +73,8 @@ def read_alterations(
     build: str | None = None,
     amplified: float | None = None,
     deleted: float | None = None,
+    tumor: str | None = None,
+    columns: dict[str, str] | None = None,
     format: str | None = None,
     features: Features = tuple,
     progress: Progress = no_progress,
@@ -78,7 +84,7 @@ def read_alterations(
     Parameters
     ----------
     path : Files
-        A MAF or another table of variants, copy-number calls or segments, GISTIC's folder,
+        An annotated VCF or a table of variants, copy-number calls or segments, GISTIC's folder,
         fusions, or a 0/1 matrix. Several files, folders and globs are read as one.
     panel : Data, optional
         The genes that a targeted panel covers.
@@ -86,6 +92,8 @@ def read_alterations(
         A sample sheet with the columns sample and patient, and tissue if it lists normals.
     pass_only : bool
         Keep only calls whose FILTER is PASS.
+    keep_filtered : bool
+        Keep the calls of a VCF that did not PASS.
     primary_only : bool
         Leave out metastases and recurrences.
     min_vaf : float, optional
@@ -106,6 +114,10 @@ def read_alterations(
         The least log2 ratio of a segment, or the fewest absolute copies, for an amplification.
     deleted : float, optional
         The most for a deletion. By default, each tumour has its own limits.
+    tumor : str, optional
+        A VCF's tumour columns, if it does not mark them: names or patterns, such as '*_T'.
+    columns : dict, optional
+        A variant table's columns, if their names are unusual: gene=A,sample=B,class=C.
     format : str, optional
         Override the format that is detected: maf, copy-number, absolute-copy-number, segments,
         fusions, matrix or matrix-by-sample.
@@ -131,9 +143,10 @@ def read_alterations(
     ['TP53']
     """
     files, format = files_of(path), choice("format", format, FORMATS)
-    filters = Filters(pass_only, min_vaf, min_depth, max_population_frequency)
+    filters = Filters(pass_only, min_vaf, min_depth, max_population_frequency, keep_filtered)
+    hints = Hints(columns, tumor, samples)
     others = _Others(cancer_type, Placing(features, build), Thresholds(amplified, deleted))
-    read = partial(_file_calls, format=format, filters=filters, others=others)
+    read = partial(_file_calls, format=format, filters=filters, hints=hints, others=others)
     if isinstance(files, FileSet):
         options = (it for it in (panel, samples, keep_samples, drop_samples) if it is not None)
         assays = calls_by_assay(files, read, list(map(origin_of, options)), progress)
@@ -155,8 +168,10 @@ def read_alterations(
     return Loaded.of_parts(Alterations.joined([part.values[""] for part in parts]), parts)
 
 
-def _file_calls(stream: Stream, format: str | None, filters: Filters, others: _Others) -> Calls:
-    calls = _calls(stream, format, filters, others)
+def _file_calls(
+    stream: Stream, format: str | None, filters: Filters, hints: Hints, others: _Others
+) -> Calls:
+    calls = _calls(stream, format, filters, hints, others)
     if calls.assay == "variants":
         calls = with_fusions_named(calls)
     limits.GENES.check(len(calls.gene.values), stream.origin)
@@ -177,16 +192,24 @@ def _events(calls: Calls, selection: Selection) -> Alterations:
     return value
 
 
-def _calls(stream: Stream, format: str | None, filters: Filters, others: _Others) -> Calls:
+def _calls(
+    stream: Stream, format: str | None, filters: Filters, hints: Hints, others: _Others
+) -> Calls:
+    if vcf := Header.of(stream):
+        return vcf_calls(vcf, filters, hints)
     if is_maftools(stream):
         return maftools_calls(stream, filters)
     if not (matrix := Matrix.of_r_data(stream)):
         table = Table.open(stream)
+        if hints.columns and not format:
+            format = "maf"
         if format != "maf" and (calls := _other_calls(table, format, others)):
             calls.tally.warnings += filters.idle()
             return calls
         if format == "maf" or (not format and lists_variants(table)):
-            return variant_calls(table, filters)
+            return variant_calls(table, filters, hints)
+        if not format:
+            require_matrix(table)
         matrix = Matrix.of_table(table)
     calls = matrix_calls(matrix, format, others.thresholds)
     calls.tally.warnings += filters.idle()
@@ -224,6 +247,7 @@ def _kept(calls: Calls, selection: Selection) -> Alterations:
         changes.code[change.code],
         changes.values,
         variants=calls.variants and calls.variants.take(kept),
+        gene_ids=names(dict.fromkeys(calls.gene_ids)) if calls.gene_ids else None,
     )
 
 

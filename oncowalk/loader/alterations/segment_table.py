@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oncowalk.loader.alterations.folders import tumor_of
+from oncowalk.loader.alterations.file_names import tumor_name
 from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS
 from oncowalk.loader.table.columns import Column, is_number, listed
 from oncowalk.loader.table.matrices import SYMBOL_COLUMNS
@@ -87,7 +87,7 @@ class SegmentTable:
         rows = table.read([place[0], sample], numbers, required=1)
         (chromosome, named), columns = rows.text, rows.numbers.T
         if sample is None:
-            named = Column.of([tumor_of(table.stream.origin)]).at(named.code)
+            named = Column.of([tumor_name(table.stream.origin)]).at(named.code)
         return cls(
             named,
             chromosome.each(chromosome_number, np.int32),

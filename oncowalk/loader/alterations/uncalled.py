@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 import numpy as np
 
 from oncowalk.loader.alterations.calls import Calls
-from oncowalk.loader.samples import Sheet, identify, says_normal, spelling
+from oncowalk.loader.samples import Sheet, looks_normal, spelling
 from oncowalk.loader.table.columns import MISSING, listed
 
 _ASSAY_COLUMNS = ("assay", "Experimental strategy", "Library strategy", "Data type")
@@ -15,7 +15,6 @@ _FILE_COLUMNS = ("file", "File name", "MAF")
 _OTHER_ASSAY = re.compile(r"rna|express|transcript|methyl|array|proteom|copy.?number")
 _DNA_SEQUENCING = re.compile(r"w[exg]s|exome|dna(?!.?methyl)|panel|mutation")
 _NO = {"no", "n", "false", "f", "0", *map(str.lower, MISSING)}
-_NORMAL_SUFFIX = re.compile(r"[-_.\d](N\d?|blood|germline)$", re.IGNORECASE)
 
 _MANY_CALLS = 10
 """Where the median tumour has this many calls, few sequenced ones have none."""
@@ -51,9 +50,7 @@ def uncalled_tumors(sheet: Sheet, calls: Calls) -> list[str]:
 
 def _is_tumor(sheet: Sheet, name: str) -> bool:
     normal = sheet.entries[spelling(name)].normal
-    if normal is None:
-        return not (identify(name).normal or says_normal(name) or _NORMAL_SUFFIX.search(name))
-    return not normal
+    return not (looks_normal(name) if normal is None else normal)
 
 
 def _sequenced(sheet: Sheet, file_name: str) -> tuple[list[str], bool]:

@@ -1,37 +1,45 @@
 """The columns of a table of variants, under the names that the field's programs give them."""
 
 import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oncowalk.loader.samples import PATIENT_COLUMNS, SAMPLE_COLUMNS
 from oncowalk.loader.table.columns import MISSING, Column
 from oncowalk.loader.table.layout import key
 from oncowalk.loader.table.matrices import SYMBOL_COLUMNS
-from oncowalk.loader.table.tables import Table
 from oncowalk.model import Floats
 
 PLACEHOLDERS = frozenset({*MISSING, "__UNKNOWN__", "Unknown", "UNKNOWN", "unknown", "<NA>"})
 
-_CLASS_COLUMNS = (
-    *("Variant_Classification", "effect", "Mutation_Type", "One_Consequence", "Consequence"),
-    *("ExonicFunc.refGene", "Variant class"),
+_ID_COLUMNS = (
+    *("Entrez_Gene_Id", "Entrez", "Entrez ID", "NCBI Gene ID", "Ensembl_Gene_Id", "Gene"),
+    "gene_affected",
 )
-_REQUIRED = {
-    "gene": (*SYMBOL_COLUMNS, "Gene.refGene"),
-    "sample": (*SAMPLE_COLUMNS, *PATIENT_COLUMNS),
-    "class": _CLASS_COLUMNS,
-}
-_TEXT = {
-    "change": ("HGVSp_Short", "Protein_Change", "Amino_Acid_Change", "AAChange", "HGVSp"),
-    "patient": tuple(name for name in PATIENT_COLUMNS if name != "case"),
+_PATIENT_COLUMNS = (*PATIENT_COLUMNS, "icgc_donor_id")
+TEXT_COLUMNS: dict[str, tuple[str, ...]] = {
+    "gene": (*SYMBOL_COLUMNS, "Gene.refGene", *_ID_COLUMNS),
+    "sample": (*SAMPLE_COLUMNS, "icgc_sample_id", "ModelID", "DepMap_ID", *_PATIENT_COLUMNS),
+    "class": (
+        *("Variant_Classification", "effect", "Mutation_Type", "One_Consequence", "Consequence"),
+        *("Variant class", "consequence_type", "VariantInfo"),
+    ),
+    "change": (
+        *("HGVSp_Short", "Protein_Change", "Amino_Acid_Change", "AAChange", "HGVSp"),
+        "aa_mutation",
+    ),
+    "id": _ID_COLUMNS,
+    "patient": tuple(name for name in _PATIENT_COLUMNS if name != "case"),
     "chromosome": ("Chromosome", "chr", "chrom", "seqnames", "contig"),
     "ref": ("Reference_Allele", "ref", "reference", "Ref_Allele", "reference_genome_allele"),
     "alt": (
         *("Tumor_Seq_Allele2", "alt", "Alt_Allele", "Tumor_Allele", "Variant_Allele"),
-        *("Alternate_Allele", "mutated_to_allele"),
+        *("Alternate_Allele", "mutated_to_allele", "mut"),
     ),
     "other_allele": ("Tumor_Seq_Allele1",),
     "filter": ("FILTER",),
@@ -40,7 +48,7 @@ _TEXT = {
     "status": ("Mutation_Status",),
     "validation": ("Validation_Status",),
 }
-_NUMBERS = {
+NUMBER_COLUMNS: dict[str, tuple[str, ...]] = {
     "position": ("Start_Position", "start", "pos", "position", "chromosome_start", "Start_Pos"),
     "alt_reads": (
         *("t_alt_count", "i_t_alt_count", "tumor_alt_count", "Alt_allele_depth", "tumor_var_reads"),
@@ -61,8 +69,6 @@ _NUMBERS = {
         *("variant_allele_fraction", "allele_fraction", "Allele Freq (T)", "VAF_percent"),
     ),
 }
-_PLAIN_DEPTH = ("depth", "read_depth", "total_depth", "DP", "reads")
-"""In a MAF these come from a VCF's INFO, which adds the normal's reads to the tumour's."""
 
 _DATABASE = (
     r"i?(gnomad\d*([eg]|exomes?|genomes?)?|exac(nontcga)?|1000g(enomes?)?(\d{4}[a-z]{3})?"
@@ -87,45 +93,46 @@ class VariantTable:
     present: frozenset[str]
 
     @classmethod
-    def read(cls, table: Table) -> "VariantTable":
-        text: dict[str, int | None] = {name: table.need(*it) for name, it in _REQUIRED.items()}
-        text |= {name: table.find(*it) for name, it in _TEXT.items()}
-        if text["patient"] == text["sample"]:
-            text["patient"] = None
-        found = {name: table.find(*it) for name, it in _NUMBERS.items()}
-        if found["depth"] is None and found["ref_reads"] is None and not table.has("Hugo_Symbol"):
-            found["depth"] = table.find(*_PLAIN_DEPTH)
-        numbers = {name: column for name, column in found.items() if column is not None}
-        rows = table.read(
-            list(text.values()),
-            [*numbers.values(), *_population_columns(table)],
-            required=len(_REQUIRED),
-            lenient=True,
-        )
-        missing, read = np.broadcast_to(np.nan, len(rows.numbers)), list(rows.numbers.T)
+    def of(
+        cls, text: Mapping[str, Column], numbers: Mapping[str, Floats], frequencies: list[Floats]
+    ) -> "VariantTable":
+        blank = Column.blank(len(text["gene"]))
+        missing = np.broadcast_to(np.nan, len(blank))
         return cls(
-            dict(zip(text, rows.text, strict=True)),
-            dict.fromkeys(found, missing) | dict(zip(numbers, read, strict=False)),
-            read[len(numbers) :],
-            frozenset(name for name, column in (text | found).items() if column is not None),
+            defaultdict(lambda: blank, text),
+            defaultdict(lambda: missing, numbers),
+            frequencies,
+            frozenset({*text, *numbers}),
         )
 
+    def having(
+        self, text: Mapping[str, Column], numbers: Mapping[str, Floats] | None = None
+    ) -> "VariantTable":
+        """With these columns added or replaced."""
+        own_text, own_numbers = self._given()
+        return self.of({**own_text, **text}, {**own_numbers, **(numbers or {})}, self.frequencies)
 
-def lists_variants(table: Table) -> bool:
-    """Whether a table has a row for each variant, and is no matrix."""
-    if table.find(*_CLASS_COLUMNS, "Tumor_Sample_Barcode") is not None:
-        return True
-    return None not in (table.find(*SYMBOL_COLUMNS), table.find(*_REQUIRED["sample"]))
+    def take(self, rows: NDArray[np.intp]) -> "VariantTable":
+        text, numbers = self._given()
+        return self.of(
+            {name: column.at(rows) for name, column in text.items()},
+            {name: column[rows] for name, column in numbers.items()},
+            [column[rows] for column in self.frequencies],
+        )
+
+    def _given(self) -> tuple[dict[str, Column], dict[str, Floats]]:
+        text = {name: it for name, it in self.text.items() if name in self.present}
+        return text, {name: it for name, it in self.numbers.items() if name in self.present}
 
 
-def _population_columns(table: Table) -> list[int]:
-    """``AF`` may be the tumour's; it is a population's only beside ``AFR_AF`` or ``AF_popmax``."""
-    keys = [key(name) for name in table.header]
+def population_columns(header: Sequence[str], *, from_vep: bool = False) -> list[int]:
+    """``AF`` may be the tumour's: it counts only from VEP, or beside ``AFR_AF`` or the like."""
+    keys = [key(name) for name in header]
 
     def matching(pattern: re.Pattern[str]) -> list[int]:
         return [i for i, name in enumerate(keys) if pattern.fullmatch(name)]
 
     columns = matching(_OVERALL) + (matching(_HIGHEST) or matching(_BY_ANCESTRY))
     beside = {"afraf", "afpopmax", "afgrpmax", "afraw"}
-    pairs = enumerate(pairwise(keys))
-    return columns + [i for i, (name, after) in pairs if name == "af" and after in beside]
+    pairs = enumerate(pairwise([*keys, ""]))
+    return columns + [i for i, (it, after) in pairs if it == "af" and (from_vep or after in beside)]

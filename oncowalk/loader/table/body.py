@@ -21,7 +21,7 @@ from oncowalk.errors import InputError
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.columns import MISSING, NotANumber, any_numbers, listed, parse_numbers
 from oncowalk.loader.table.frames import Frame
-from oncowalk.loader.table.layout import Layout, Line, Row, split
+from oncowalk.loader.table.layout import Layout, Line, Row, is_numbered_sample, split
 from oncowalk.loader.table.streams import BLOCK_BYTES, Stream
 from oncowalk.system import cores, thread_pool
 
@@ -128,11 +128,12 @@ class Body:
             while pending:
                 yield pending.popleft().result()
 
-    def error_at(self, cell: str, problem: str) -> InputError:
-        """An error that names the first line to hold this cell."""
+    def error_at(self, cell: str, problem: str, column: int | None = None) -> InputError:
+        """An error that names the first line to hold this cell, in any column or in one."""
         wanted, separator = cell.encode(), self.layout.separator
+        place = slice(None) if column is None else slice(column, column + 1)
         for number, line in self._numbered():
-            if wanted in line and cell in split(line.decode(errors="replace"), separator):
+            if wanted in line and cell in split(line.decode(errors="replace"), separator)[place]:
                 return InputError(f"{self.stream.origin}, line {number}: {problem}")
         return InputError(f"{self.stream.origin}: {problem}")
 
@@ -149,7 +150,9 @@ class Body:
             if b"#" in block or b"!" in block or b"`" in block:
                 block = b"\n" + (block if b"\n" in block[:-1] else block.replace(b"\r", b"\n"))
                 end = _TABLE_END.search(block) if b"!" in block else None
-                block = _MARKED_LINE.sub(b"", block[: end.start() + 1] if end else block)[1:]
+                block = _MARKED_LINE.sub(self._if_row, block[: end.start() + 1] if end else block)[
+                    1:
+                ]
             block = self._without_footer(
                 block.rstrip(b"\r\n") + b"\n" if block[-3:].isspace() else block
             )
@@ -161,6 +164,10 @@ class Body:
                 return
         if any("_table_begin" in line.text for line in self.layout.above):
             raise self.stream.error("is truncated: its table has no end mark. Get a fresh copy.")
+
+    def _if_row(self, line: re.Match[bytes]) -> bytes:
+        text = line[0][1:].decode(errors="replace")
+        return line[0] if is_numbered_sample(text, self.header, self.layout.separator) else b""
 
     def _check_points(self, columns: Sequence[int]) -> None:
         """Refuse 1.234 among whole numbers below 1,000: its point may be a thousands mark."""

@@ -27,6 +27,7 @@ _HEADING = re.compile(
     r"|hgnc|seed|driver|regulator|bait|prey|weight|score|tissue|subtype)s?"
     r"((symbol|name|id|barcode|list|set)s?)?|id|idref|from|to|hybridizationref|fusionname)"
 )
+_SAMPLE_HEADING = re.compile("sample|patient|barcode|subject|donor|^case|^tumou?r")
 _NUMBERED_HEADING = re.compile(r"(gene|symbol|node|protein|\w*interactor)(s|symbol|name|id)?[ab12]")
 
 
@@ -47,6 +48,17 @@ def is_heading(row: Row, others: Sequence[Row] = ()) -> bool:
             cells = (key(cell) for other in others for cell in other[:3])
             return not any(cell.startswith(word[:-1]) for cell in cells)
     return False
+
+
+def is_numbered_sample(line: str, header: Row, separator: str) -> bool:
+    """Whether a line that starts with # is the row of a sample such as #1, and no comment."""
+    if not (header and _SAMPLE_HEADING.search(key(header[0])) and re.match(r'"?#[^#]', line)):
+        return False
+    cells = split(line, separator)
+    if len(cells) != len(header) or key(cells[0]) == key(header[0]):
+        return False
+    one_word = re.fullmatch(r"#( ?\d+|\S+)", cells[0])
+    return bool(one_word) and (any(cells[1:]) or cells[0][1:].isdigit())
 
 
 def split(line: str, separator: str) -> Row:
@@ -90,6 +102,8 @@ def find_layout(stream: Stream) -> Layout:
     lines = _with_breaks_joined(lines)
     separator = _separator([line.text for line in lines])
     rows = [split(line.text, separator) for line in lines]
+    if rows[0][-1:] == ["Otherinfo"]:  # ANNOVAR heads all its last columns with one name
+        rows[0] += [f"Otherinfo{i + 2}" for i in range(max(map(len, rows)) - len(rows[0]))]
     first = _first_row(rows, separator)
     above = [line for line in comments if line.number < lines[first].number] + lines[:first]
     above.sort(key=lambda line: line.number)
@@ -100,12 +114,16 @@ def find_layout(stream: Stream) -> Layout:
         commented = split(above[-1].text.replace("#", "", 1), separator)
         if len(commented) == len(rows[0]) and is_heading(commented):
             lines, rows = [above.pop(), *lines], [commented, *rows]
+    below = (line for line in comments if line.number > lines[0].number)
+    if numbered := [it for it in below if is_numbered_sample(it.text, rows[0], separator)]:
+        lines = sorted(lines + numbered, key=lambda line: line.number)[:_HEAD_ROWS]
+        rows = [rows[0], *(split(line.text, separator) for line in lines[1:])]
     return Layout(separator, above, lines, rows)
 
 
 def _is_bare_header(comment: Line) -> bool:
-    """Fusion callers comment their header out, and write it alone for a sample with none."""
-    return comment.text.startswith(("#FusionName\t", "#gene1\t"))
+    """VEP and fusion callers comment their header out, and write it alone if they find nothing."""
+    return comment.text.startswith(("#FusionName\t", "#gene1\t", "#Uploaded_variation\t"))
 
 
 def _head(stream: Stream) -> tuple[list[Line], list[Line]]:

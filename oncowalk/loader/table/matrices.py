@@ -216,6 +216,10 @@ def _holds_values(table: Table, column: int) -> bool:
     return any(re.fullmatch(r"-?\d+[.,]\d*[1-9]\d*|0|-\d+", cell) for cell in table.head(column))
 
 
+def is_annotation_name(name: str) -> bool:
+    return key(name) in _ANNOTATIONS
+
+
 def _is_annotation(table: Table, column: int) -> bool:
     name = key(table.header[column])
     if name in _ANNOTATIONS or _DESCRIBES_ROWS.fullmatch(name):

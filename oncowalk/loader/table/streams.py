@@ -43,6 +43,7 @@ _NOT_TABLES = {
     rb"%PDF|\{\\rtf": "is a PDF or rich-text document. Save the data as plain text.",
     rb"(?s).{257}ustar": "is a tar archive. Unpack it and load one of its files.",
     rb"\xff\xfe|\xfe\xff": "is UTF-16 text. Save it as UTF-8 (in Excel, CSV UTF-8).",
+    rb"BCF\x02": "is BCF. Write it as VCF: bcftools view -Oz.",
     rb"RD[AB]\d\n": "is R data in a rare form. Save it again with R's defaults.",
     rb"[^\0]*\0": "holds NUL bytes: it is binary, or not UTF-8. Save it as UTF-8 text.",
 }
@@ -53,10 +54,11 @@ class Stream:
 
     def __init__(self, data: Data, name: str = "table") -> None:
         self.origin = origin_of(data, name)
-        self._start = b""
+        self.start = b""
+        """A file's first bytes, decompressed."""
         if self.origin.frame is None:
             with self.open() as file:
-                self._start = file.read(1024)
+                self.start = file.read(1024)
         self.notes: list[str] = []
         """What was passed over in reading, for the account."""
 
@@ -120,11 +122,11 @@ class Stream:
     @cached_property
     def _content(self) -> "NamedMatrix | Frame | Slots | bytes | None":
         """The content of an input that is held whole."""
-        if self._start.startswith(_R_DATA):
+        if self.start.startswith(_R_DATA):
             from oncowalk.loader.table.r_data import read_r_object
 
             return read_r_object(self)
-        if self._start.startswith(_WORKBOOK):
+        if self.start.startswith(_WORKBOOK):
             from oncowalk.loader.table.workbooks import workbook_text
 
             with self.open() as file:
@@ -173,15 +175,15 @@ class Stream:
         if self.slots:
             raise self.error("holds an S4 object. Save the table that you need from it alone.")
         with self.open() as file:
-            if self._start.startswith(b"PAR1\x15"):
+            if self.start.startswith(b"PAR1\x15"):
                 from oncowalk.loader.table.parquet import parquet_text
 
                 yield from parquet_text(self.origin, file, size)
                 return
             for pattern, problem in _NOT_TABLES.items():
-                if re.match(pattern, self._start, re.IGNORECASE):
+                if re.match(pattern, self.start, re.IGNORECASE):
                     raise self.error(problem)
-            file.read(len(BOM_UTF8) if self._start.startswith(BOM_UTF8) else 0)
+            file.read(len(BOM_UTF8) if self.start.startswith(BOM_UTF8) else 0)
             done = 0
             while piece := file.read(max(size, min(done // 4, _LARGEST_BLOCK))):
                 done += len(piece)

@@ -103,8 +103,8 @@ class Table:
     def body(self) -> Body:
         return Body(self.stream, self.layout, self.header_rows, self.header)
 
-    def error_at(self, cell: str, problem: str) -> InputError:
-        return self.body.error_at(cell, problem)
+    def error_at(self, cell: str, problem: str, column: int | None = None) -> InputError:
+        return self.body.error_at(cell, problem, column)
 
     def read(
         self,

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from oncowalk.model import Names, Samples
-from oncowalk.model.samples import patients_by_sample
+from oncowalk.model.samples import patients_by_sample, with_respellings
 from oncowalk.queries.store.connection import Connection
 from oncowalk.queries.store.lock import Writer
 from oncowalk.queries.store.packing import pack, read_packed, rebuilt, write_parts
@@ -111,6 +111,8 @@ class Manifest:
     samples: Samples
     terms: Names
     """The keys of its kind's ``other_nodes``."""
+    ids: Names | None = None
+    """As in ``Naming``."""
 
     @cached_property
     def genes(self) -> Names:
@@ -145,8 +147,10 @@ def read_manifest(connection: Connection, source: Source) -> Manifest:
 def known_patients(
     sources: Iterable[Source], manifest: Callable[[Source], Manifest]
 ) -> dict[str, str]:
-    """What the sample sheets of one cohort's sources say of its samples."""
-    return patients_by_sample(manifest(source).samples for source in sources if source.sheet)
+    """What the sample sheets of one cohort's sources say of its samples, however spelled."""
+    loads = [source for source in sources if source.sheet or not source.derived_from]
+    known = patients_by_sample(manifest(source).samples for source in loads if source.sheet)
+    return with_respellings(known, (manifest(it).samples for it in loads)) if loads[1:] else known
 
 
 def read_as_typed(connection: Connection, source: Source, kind: type[T]) -> T:

@@ -53,7 +53,8 @@ def stage(
         normals = int(samples.normal.sum())
         source = replace(source, tumors=len(samples) - normals, normals=normals)
     others = _keys(kind.other_nodes, kind, value, edges)
-    manifest = Manifest(typed, symbols, samples or getattr(value, "sheet", _NO_SAMPLES), others)
+    listed = samples or getattr(value, "sheet", _NO_SAMPLES)
+    manifest = Manifest(typed, symbols, listed, others, naming.ids if naming else None)
 
     create_source(writer, source, manifest)
     if packed is not None:

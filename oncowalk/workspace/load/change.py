@@ -174,7 +174,8 @@ class Change:
             yield self.pending.add(source, value, naming, typed, begin)
 
     def _naming(self, typed: Any) -> Naming | None:
-        return self._resolver.resolve(typed.genes) if hasattr(typed, "renamed") else None
+        ids = getattr(typed, "gene_ids", None)
+        return self._resolver.resolve(typed.genes, ids) if hasattr(typed, "renamed") else None
 
     def _require_free(self, kind: str, name: str, load: "Load") -> None:
         """A part's name may be that of another load."""
@@ -214,7 +215,7 @@ class Change:
             if not hasattr(kind := INPUTS[source.kind].value, "renamed"):
                 continue
             before = self.pending.manifest(source)
-            naming = self._resolver.resolve(before.typed)
+            naming = self._resolver.resolve(before.typed, before.ids)
             if np.array_equal(naming.symbols, before.symbols):
                 self.updates.append({"id": source.id, "naming": naming_line(naming)})
                 continue

@@ -1,0 +1,120 @@
+"""Which of a VCF's samples are tumours and which are normals, and what the tumours are called."""
+
+import re
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from oncowalk.loader.alterations.file_names import is_placeholder, named_after_file
+from oncowalk.loader.alterations.hints import Hints
+from oncowalk.loader.alterations.variant_table import PLACEHOLDERS
+from oncowalk.loader.alterations.vcf.header import Header
+from oncowalk.loader.samples import Sheet, identify, looks_normal, spelling
+from oncowalk.loader.table import limits
+from oncowalk.loader.table.columns import listed
+
+_REMEDY = "Name the tumours with --tumor: columns, patterns such as '*_T', or '*' for all."
+
+
+@dataclass(frozen=True)
+class TumorColumns:
+    """Positions among the VCF's samples."""
+
+    tumors: list[int]
+    normals: list[int]
+    names: list[str]
+    """The tumours' names. A VCF without samples has one name and no column."""
+    assumed: bool = False
+    """Whether nothing but their number says that they are all tumours."""
+
+    @classmethod
+    def of(cls, header: Header, hints: Hints) -> "TumorColumns":
+        samples, stream = header.samples, header.stream
+        limits.SAMPLES.check(len(samples), stream.origin)
+        if not samples:
+            return cls([], [], [named_after_file(stream)])
+        if len(set(samples)) < len(samples):
+            raise stream.error("has two samples of one name. Rename one with bcftools reheader.")
+        stated, renamed = _stated(header)
+        normal = [stated.get(name, _by_name(renamed.get(name, name))) for name in samples]
+        assumed = False
+        if hints.tumor is not None:
+            tumors = _matching(header, hints.tumor)
+        else:
+            if hints.sheet is not None and None in normal and len(samples) > 1:
+                normal = _by_sheet(samples, normal, Sheet.read(hints.sheet, needs_tissue=False))
+            tumors = _tumors(header, normal, stated)
+            assumed = len(tumors) > 1 and True not in normal and None in normal
+        own = [renamed.get(samples[i], samples[i]) for i in tumors]
+        if len(own) == 1 and (is_placeholder(own[0]) or own[0] in {*PLACEHOLDERS, "Sample1"}):
+            own = [named_after_file(stream)]
+        return cls(
+            tumors, [i for i, it in enumerate(normal) if it and i not in tumors], own, assumed
+        )
+
+
+def _stated(header: Header) -> tuple[dict[str, bool], dict[str, str]]:
+    """Whether the header calls a sample normal, and its real names for columns such as TUMOR."""
+    tumors, normals = header.values("tumor_sample"), header.values("normal_sample")
+    for entry in map(_entry, header.values("PEDIGREE")):
+        if "original" in entry:
+            normals.append(entry["original"])
+            tumors.append(entry.get("derived", entry.get("id", "")))
+    renamed = {}
+    for entry in map(_entry, header.values("SAMPLE")):
+        id = entry.get("id", "")
+        name = entry.get("samplename") or entry.get("name") or id
+        if is_placeholder(id) or id.upper() == "NORMAL":
+            (normals if id.upper() == "NORMAL" else tumors).extend({id, name})
+            renamed[id] = name
+    if len(named := set(header.values("tumor_sample"))) == 1 and named.isdisjoint(header.samples):
+        renamed |= dict.fromkeys(filter(is_placeholder, header.samples), named.pop())
+    return dict.fromkeys(normals, True) | dict.fromkeys(tumors, False), renamed
+
+
+def _entry(value: str) -> dict[str, str]:
+    return {key.lower(): it.strip() for key, it in re.findall(r"(\w+)=([^,>]*)", value)}
+
+
+def _by_name(name: str) -> bool | None:
+    """Whether a name says normal or tumour; None if it says neither."""
+    if looks_normal(name) or name.lower() in ("n", "blood", "germline", "control"):
+        return True
+    tumor = re.search(r"tumou?r|(^|[-_.\d])T\d?$", name, re.IGNORECASE)
+    return False if tumor or identify(name).type is not None else None
+
+
+def _by_sheet(samples: list[str], normal: list[bool | None], sheet: Sheet) -> list[bool | None]:
+    entries = (sheet.entries.get(spelling(name)) for name in samples)
+    return [
+        own if entry is None or own is not None else entry.normal
+        for own, entry in zip(normal, entries, strict=True)
+    ]
+
+
+def _tumors(header: Header, normal: list[bool | None], stated: dict[str, bool]) -> list[int]:
+    """Two samples may be a pair or two tumours, so there one of unknown tissue is not guessed."""
+    samples = header.samples
+    others = [i for i, it in enumerate(normal) if not it]
+    if not others:
+        raise header.stream.error(f"has only normal samples ({listed(samples)}). {_REMEDY}")
+    if len(others) == len(samples) == 2 and None in normal:
+        if named := [i for i in others if samples[i] in stated]:
+            return named
+        raise header.stream.error(
+            f"has the samples {listed(samples)}, and does not say which is the tumour. {_REMEDY}"
+        )
+    return others
+
+
+def _matching(header: Header, typed: str) -> list[int]:
+    patterns = [pattern.strip().upper() for pattern in typed.split(",")]
+    found = [
+        i
+        for i, name in enumerate(map(str.upper, header.samples))
+        if any(it in (name, f"#{i + 1}") or fnmatchcase(name, it) for it in patterns)
+    ]
+    if not found:
+        raise header.stream.error(
+            f"has no sample that --tumor {typed!r} names. Choose from {listed(header.samples)}."
+        )
+    return found
