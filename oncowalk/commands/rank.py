@@ -1,5 +1,6 @@
 """``rank``."""
 
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -28,6 +29,7 @@ _NOT_ON_TERMINAL = (
     "flags",
     "patient",
     "top100_share",
+    "excess_patients",
     *_GROUPS,
 )
 
@@ -68,7 +70,7 @@ def present(result: "RankResult", top: int | None, output: Path | None) -> None:
                 show(
                     _narrowed(part.head(top or _ON_TERMINAL)),
                     " / ".join(filter(None, key)),
-                    ("gene", "role", "seed"),
+                    ("gene", "call", "role", "seed"),
                 )
     elif top:
         show((table.groupby(groups, sort=False) if groups else table).head(top))
@@ -77,8 +79,12 @@ def present(result: "RankResult", top: int | None, output: Path | None) -> None:
 
 
 def _narrowed(table: "pd.DataFrame") -> "pd.DataFrame":
-    """What fits a terminal; files, pipes and ``explain`` have each part's contribution."""
-    kept = [name for name in table if name not in _NOT_ON_TERMINAL and not name.endswith("_part")]
+    """What fits a terminal; files, pipes and ``explain`` have dN/dS and the score's parts."""
+    kept = [
+        name
+        for name in table
+        if name not in _NOT_ON_TERMINAL and not re.search("_part$|^dnds_", name)
+    ]
     short = {"altered_patients": "altered", "expected_patients": "expected"}
-    short |= {"rank_low": "best", "rank_high": "worst"}
+    short |= {"rank_low": "best", "rank_high": "worst", "probability": "prob"}
     return table[kept].dropna(axis=1, how="all").rename(columns=short)

@@ -30,6 +30,7 @@ from oncowalk.model import (
     names,
 )
 from oncowalk.model.alterations import FUSIONS
+from oncowalk.model.atlas import AtlasInput
 from oncowalk.model.graph import (
     DOMAIN,
     GENE,
@@ -72,6 +73,8 @@ class LoadSpec:
 
     They take effect together, and loading a folder or glob again removes those that have gone.
     """
+    takes_cohorts: bool = False
+    """Whether a loaded cohort's name may stand in place of such a file."""
 
     @property
     def key(self) -> str:
@@ -237,6 +240,15 @@ INPUTS: dict[str, InputSpec] = {
             unit="memberships",
             edges=[EdgeType("IN_PATHWAY", GENE, PATHWAY, _memberships, named_by="collection")],
             nodes=NodeProperties(PATHWAY, _pathway_properties, ["description"]),
+        ),
+        InputSpec(
+            name=InputKind.ATLAS,
+            reader="oncowalk.loader.atlas:read_atlas",
+            value=AtlasInput,
+            unit="variants",
+            adds_up=True,
+            each_file=True,
+            takes_cohorts=True,
         ),
         InputSpec(
             name=InputKind.EXPRESSION,

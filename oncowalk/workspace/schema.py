@@ -18,6 +18,7 @@ from oncowalk.model.graph import (
     StoredKind,
 )
 from oncowalk.queries.store.settle import Schema
+from oncowalk.workspace.atlas.kinds import POOLED, SUMMARY
 from oncowalk.workspace.inputs import INPUTS
 from oncowalk.workspace.qc.marks import QC
 
@@ -52,7 +53,8 @@ CLUSTERS = StoredKind(
 
 
 def stored_kind(name: str) -> StoredKind:
-    if kind := {it.name: it for it in (BETWEENNESS, CLUSTERS, QC, *INPUTS.values())}.get(name):
+    kinds = (BETWEENNESS, CLUSTERS, QC, SUMMARY, POOLED, *INPUTS.values())
+    if kind := {it.name: it for it in kinds}.get(name):
         return kind
     it = analysis_named(name)
     return StoredKind(name=it.name, value=Findings, unit=it.unit, edges=it.edges, nodes=it.nodes)

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from oncowalk.queries.store.sources import Source
+from oncowalk.workspace.atlas.kinds import SUMMARY
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.load.accounts import content
 from oncowalk.workspace.qc.marks import QC
@@ -22,7 +23,7 @@ def status_table(contents: Contents) -> pd.DataFrame:
             source.loaded,
         )
         for source in contents.sources
-        if source.kind != QC.name
+        if source.kind not in (QC.name, SUMMARY.name)
     ]
     rows += [
         (part.cohort or "", part.kind, "added in Cypher", added.summary, "edited", "", "")

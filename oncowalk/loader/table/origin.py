@@ -63,6 +63,14 @@ class Origin:
             raise InputError(f"{self.path} {cause}; check the path.")
 
 
+class LoadedCohort(Origin):
+    """Not a file, but the name of a cohort in the workspace."""
+
+    @classmethod
+    def named(cls, name: str) -> "LoadedCohort":
+        return cls(name, Frame.of([name], name))
+
+
 Data: TypeAlias = (
     str
     | os.PathLike[str]

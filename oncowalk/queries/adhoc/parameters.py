@@ -9,7 +9,7 @@ from typing import Any
 
 from oncowalk.errors import InputError
 
-NAME_KINDS = ("cohort", "subtype", "method", "network", "gene", "patient", "term")
+NAME_KINDS = ("cohort", "subtype", "method", "network", "gene", "patient", "term", "groups")
 """Text that must name something in the workspace."""
 
 _DEEPEST_TOP = 1000
@@ -41,12 +41,23 @@ def _list(text: str) -> list[str]:
     return [item.strip().strip("'\"") for item in items if item.strip()]
 
 
+def _calls(text: str) -> list[str] | str:
+    """Empty for any."""
+    words = [word.removesuffix("s") for word in _list(text.lower())]
+    if words in ([], ["any"]):
+        return ""
+    if not {"driver", "candidate"}.issuperset(words):
+        raise ValueError(text)
+    return words
+
+
 _TYPES: dict[str, tuple[Callable[[str], Any], str]] = {
     "text": (str, "text"),
     "integer": (_integer, "a whole number"),
     "number": (_number, "a number"),
     "boolean": (_boolean, "true or false"),
     "list": (_list, "names joined by commas"),
+    "calls": (_calls, "driver, candidate, both joined by a comma, or any"),
     "count": (lambda text: _integer(text, 1, 2**31 - 1), "a whole number from 1"),
     "top": (lambda text: _integer(text, 1, _DEEPEST_TOP), f"a whole number, 1 to {_DEEPEST_TOP}"),
     **dict.fromkeys(NAME_KINDS, (str.strip, "a name")),

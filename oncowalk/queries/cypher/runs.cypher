@@ -64,3 +64,16 @@ UNWIND $rows AS row
 MATCH (s:Sample {cohort: $cohort, id: row.sample, tissue: 'tumor'})
 MERGE (g:Gene {symbol: row.gene})
 CREATE (s)-[:TOP_GENE {run: $score, method: $label, rank: row.rank, score: row.score}]->(g);
+
+// name: score_calls
+UNWIND $genes AS gene
+MATCH (:Gene {symbol: gene.symbol})-[a:ALTERED_IN]->(s) WHERE s.cohort = $cohort
+WITH a, gene.calls[s.id + ' ' + a.kind + ' ' + coalesce(a.protein_change, '')] AS probability
+WHERE probability IS NOT NULL AND a.source_id IS NOT NULL
+SET a.probability = probability;
+
+// name: clear_calls
+MATCH (run:Run {score_property: $score}) WHERE run.scores_calls
+MATCH (:Cohort {name: run.cohort})<-[:IN_COHORT]-()<-[a:ALTERED_IN]-()
+WHERE a.probability IS NOT NULL AND a.source_id IS NOT NULL
+REMOVE a.probability;

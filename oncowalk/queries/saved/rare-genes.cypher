@@ -5,6 +5,7 @@
 // $subtype (subtype, optional): a subtype that was ranked on its own
 // $top (top = 100): how far down the ranking to look
 // $percent (number = 2): the share of patients below which a gene is rare
+// $call (calls, optional): only the genes called driver, candidate, or driver,candidate
 MATCH (run:Run {cohort: $cohort, label: $method}) WHERE coalesce(run.subtype, '') = $subtype
 MATCH (assay:Assay {cohort: run.cohort})-[:ASSAYED]->(s:Sample)
 WHERE $subtype = '' OR $subtype IN split(s.subtype, '; ')
@@ -38,8 +39,10 @@ WITH run, g, covered, COLLECT {
 } AS altered
 WITH run, g, size(altered) AS altered, size(covered) AS assayed
 WHERE 0 < altered AND 100.0 * altered / assayed < $percent
+OPTIONAL MATCH (run)-[scored:SCORED]->(g)
+WITH * WHERE $call = '' OR scored.call IN $call
 RETURN g[run.rank_property] AS rank, g.symbol AS gene, altered AS altered_patients,
        100.0 * altered / assayed AS percent,
        EXISTS { (g)-[:SEED_OF]->(:Cohort {name: run.cohort}) } AS seed, g.name AS name,
-       assayed AS assayed_patients
+       assayed AS assayed_patients, scored.call AS call, scored.probability AS probability
 ORDER BY rank, gene;

@@ -1,16 +1,35 @@
-// Genes that are near the top in one cohort and in no other.
+// Genes that are drivers in one cohort, and not even candidates in any other.
+// For a method that calls no drivers, and with call=any: near the top in one cohort and no other.
+// A small cohort may miss a driver that it has; best_rank_elsewhere hints at that.
 // $cohort (cohort): the cohort's name
 // $method (method = oncowalk): which rankings
-// $top (top = 50): how far down this cohort's ranking to look
-// $elsewhere (count = 100): a rank that the gene must not reach in any other cohort
-MATCH (run:Run {cohort: $cohort, label: $method}) WHERE run.subtype IS NULL
-WITH run, COLLECT {
-  MATCH (other:Run {label: $method}) WHERE other.subtype IS NULL AND other <> run
-  RETURN other.rank_property
+// $top (top = 50): how far down this cohort's ranking to look, where calls do not decide
+// $elsewhere (count = 100): likewise, a rank that the gene must not reach in any other cohort
+// $call (calls = driver): what counts here: driver, candidate, driver,candidate or any
+// $subtype (subtype, optional): a subtype that was ranked on its own
+// $among (groups, optional): the others, joined by commas: BRCA, or BRCA/Basal for a subtype
+MATCH (run:Run {cohort: $cohort, label: $method}) WHERE coalesce(run.subtype, '') = $subtype
+WITH run, $call <> '' AND run.drivers IS NOT NULL AS by_calls, COLLECT {
+  MATCH (other:Run {label: $method})
+  WHERE other <> run AND CASE $among WHEN '' THEN other.subtype IS NULL AND other.cohort <> run.cohort
+        ELSE other.cohort + '/' + coalesce(other.subtype, '') IN split($among, '\t') END
+  RETURN other
 } AS others
-UNWIND run.top_genes[..$top] AS symbol
-MATCH (g:Gene {symbol: symbol})
-CALL (g, others) { UNWIND others AS property RETURN min(g[property]) AS best_rank_elsewhere }
-WITH run, g, best_rank_elsewhere WHERE coalesce(best_rank_elsewhere > $elsewhere, true)
-RETURN g[run.rank_property] AS rank, g.symbol AS gene, best_rank_elsewhere, g.name AS name
+CALL (run, by_calls) {
+  WITH run WHERE NOT by_calls
+  UNWIND run.top_genes[..$top] AS symbol MATCH (g:Gene {symbol: symbol}) RETURN g
+  UNION ALL
+  WITH run WHERE by_calls
+  MATCH (run)-[scored:SCORED]->(g) WHERE scored.call IN $call RETURN g
+}
+CALL (g, others) {
+  UNWIND others AS other OPTIONAL MATCH (other)-[there:SCORED]->(g)
+  RETURN min(g[other.rank_property]) AS best_rank_elsewhere, count(there.call) AS called_elsewhere
+}
+WITH run, g, best_rank_elsewhere
+WHERE CASE WHEN by_calls THEN called_elsewhere = 0
+      ELSE coalesce(best_rank_elsewhere > $elsewhere, true) END
+OPTIONAL MATCH (run)-[scored:SCORED]->(g)
+RETURN g[run.rank_property] AS rank, g.symbol AS gene, best_rank_elsewhere, g.name AS name,
+       scored.call AS call, scored.probability AS probability
 ORDER BY rank, gene;

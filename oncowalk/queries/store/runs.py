@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from numpy.typing import NDArray
 
-from oncowalk.model import Ranking
+from oncowalk.model import CallScores, Ranking
 from oncowalk.model.graph import GENE
 from oncowalk.queries.store.connection import Connection, Transaction
 from oncowalk.queries.store.lock import Writer
@@ -50,6 +50,8 @@ class Run:
     """The name of the coexpression that cut its subgraph; None for a whole network."""
     study: str | None = None
     """The path of the study file that asked for it, if one did."""
+    scores_calls: bool = False
+    """Whether the ``probability`` on its cohort's ALTERED_IN edges is its own."""
     stale: bool = False
     removed: bool = False
 
@@ -106,6 +108,8 @@ def write_run(
         if working:
             rows = list(working.values())
             transaction.run("runs.add_working", genes=list(working), score=score, rows=rows)
+        if run.scores_calls and ranking.calls is not None:
+            transaction.run("runs.score_calls", cohort=run.cohort, genes=_by_gene(ranking.calls))
         if ranking.terms is not None:
             terms, rows = ranking.terms.terms.tolist(), _rows(ranking.terms.columns)
             transaction.run("runs.set_terms", terms=terms, score=score, rows=rows)
@@ -135,6 +139,7 @@ def _overwrite(
         done.update(
             transaction.run("runs.rewrite_working", score=score, rows=working)[0]["symbols"]
         )
+    transaction.run("runs.clear_calls", score=score)
     transaction.run("runs.delete_links", score=score)
     transaction.run("runs.delete_patient_genes", cohort=run.cohort, score=score)
     transaction.run("packed.delete", key=run.table_key, limit=_ALL_PARTS)
@@ -143,6 +148,14 @@ def _overwrite(
         transaction.run("runs.clear_scores", genes=dropped, score=score, rank=run.rank_property)
         transaction.run(release_statement(GENE), keys=dropped)
     return {gene: row for gene, row in working.items() if gene not in done}
+
+
+def _by_gene(scores: CallScores) -> list[dict[str, Any]]:
+    """For each gene, the probability of each call, under the key that the query makes too."""
+    found: dict[str, dict[str, float]] = {}
+    for gene, sample, _, kind, change, probability in scores.table().itertuples(index=False):
+        found.setdefault(gene, {})[f"{sample} {kind} {change}"] = probability
+    return [{"symbol": gene, "calls": calls} for gene, calls in found.items()]
 
 
 def _rows(columns: Mapping[str, NDArray[Any]]) -> list[dict[str, Any]]:

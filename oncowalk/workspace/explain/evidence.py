@@ -71,8 +71,16 @@ def explain(contents: Contents, request: ExplainRequest) -> Explanation:
         influences=sources,
         terms=_shared_terms(ontology, gene, partners),
         ranks=ranks,
+        atlas=_selections(contents, gene),
         notes=contents.edit_notes([s for part in parts for s in contents.of(*part)], parts),
     )
+
+
+def _selections(contents: Contents, gene: str) -> pd.DataFrame | None:
+    if not contents.of(InputKind.ATLAS):
+        return None
+    rows = contents.connection.run("explain.atlas", gene=gene)
+    return pd.DataFrame(rows, columns=["cohort", "q_value", "role", "patients"])
 
 
 def _hypermutators(extractor: Extractor, cohort: str) -> set[str]:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from oncowalk.model.alterations import POINT_VARIANTS, AlterationKind
 from oncowalk.ranking.driver_model.discounts import DEEP_READING
+from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS
 from oncowalk.ranking.driver_model.influence import Influence
 
 _SHOWN = 4
@@ -38,6 +39,8 @@ class Explanation:
     """Biological processes shared with seeds and influential genes: id, name, genes, shared."""
     ranks: pd.DataFrame
     """A row for each stored ranking: method, rank, genes, score, stale."""
+    atlas: pd.DataFrame | None = None
+    """The atlas's cohorts that select it, if there is an atlas: cohort, q_value, role, patients."""
     notes: Sequence[str] = ()
     """What analysts have edited in the graph of this cohort."""
 
@@ -45,9 +48,11 @@ class Explanation:
         name = self.gene + (f" ({self.description})" if self.description else "")
         lines = [f"{name} in {self.cohort}: {'a seed' if self.seed else 'not a seed'}"]
         sections = {
+            "Call": self._call(),
             "Altered": self._altered(),
             "Discounted": self._discounted(),
             "Selection": self._selection(),
+            "Atlas": self._atlas(),
             "Score": self._score(),
             "Network": self._network(),
             "GO": self._go(),
@@ -57,6 +62,23 @@ class Explanation:
         for heading, section in sections.items():
             lines += [f"  {'' if n else heading:<11}{line}" for n, line in enumerate(section)]
         return "\n".join(lines)
+
+    def _call(self) -> Iterator[str]:
+        if pd.notna(probability := self.working.get("probability")):
+            chance = f"{probability:.2f}"
+            chance = {"1.00": "over 0.99", "0.00": "under 0.01"}.get(chance, chance)
+            call = self.working["call"] or "not called"
+            yield f"{call}; the probability that this cohort selects it is {chance}"
+            if not self.working["call"] and probability >= DEFAULTS.candidate_min_probability:
+                yield "that rests on the prior, since its own calls are too few to speak for it"
+
+    def _atlas(self) -> Iterator[str]:
+        if self.atlas is not None:
+            found = [
+                name + (f" ({role})" if role else "")
+                for name, role in zip(self.atlas["cohort"], self.atlas["role"], strict=True)
+            ]
+            yield f"selected in {', '.join(found) or 'none of its cohorts'}"
 
     def _altered(self) -> Iterator[str]:
         calls, assays = self.alterations, self.assays
@@ -95,6 +117,15 @@ class Explanation:
             role = self.working.get("role")
             likely = f"; likely {'an' if role == 'oncogene' else 'a'} {role}" if role else ""
             yield (f"q = {q:.2g}" if q else "q < 1e-300") + likely
+        ratios = []
+        for name in ("missense", "truncating"):
+            ratio, low, high = (
+                self.working.get(f"dnds_{name}{it}") for it in ("", "_low", "_high")
+            )
+            if pd.notna(ratio):
+                ratios.append(f"{name} {ratio:,.1f} ({low:,.1f} to {high:,.1f})")
+        if ratios:
+            yield f"dN/dS: {', '.join(ratios)}"
 
     def _score(self) -> Iterator[str]:
         parts = {
@@ -107,7 +138,7 @@ class Explanation:
             ordered = sorted(parts.items(), key=lambda part: -abs(part[1]))
             ordered.append(("baseline", score - sum(parts.values())))
             shown = (f"{name} {value:+.1f}" for name, value in ordered if abs(value) >= 0.05)
-            yield f"{score:.1f} (log odds of being a driver): {', '.join(shown)}"
+            yield f"{score:.1f}, made of {', '.join(shown)}"
         if "rank_low" in self.working:
             low, high = self.working["rank_low"], self.working["rank_high"]
             yield f"across resampled patients it ranks {low:,.0f} to {high:,.0f}"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from oncowalk.model import Account, Naming
+from oncowalk.model import Account, InputKind, Naming
 from oncowalk.queries.store.settle import Settled
 from oncowalk.queries.store.sources import Source
 
@@ -57,10 +57,20 @@ class ChangeResult:
     """What followed: coexpression computed, sources removed, rankings gone stale."""
 
     def __str__(self) -> str:
-        return "\n".join([*map(str, self.loads), *self.effects])
+        atlas = [load for load in self.loads if load.source.kind == InputKind.ATLAS]
+        brief = atlas if len(atlas) > _SHOWN else []
+        lines = [
+            line
+            for load in self.loads
+            for number, line in enumerate(str(load).splitlines())
+            if not number or load not in brief or line.startswith("  Warning")
+        ]
+        return "\n".join([*lines, *self.effects])
 
 
 def content(source: Source) -> str:
+    if source.kind == InputKind.ATLAS and not source.size:
+        return f"the variants of the cohort {source.file}"
     text = f"{source.size:,} {source.unit}"
     if source.directed is not None:
         text = f"{source.size:,} {'directed' if source.directed else 'undirected'} edges"
@@ -85,7 +95,8 @@ def _whole(source: Source) -> str:
 
 
 def account_lines(account: Account) -> Iterator[str]:
-    yield f"Read {account.read:,} {account.unit} ({account.format}); kept {account.kept:,}."
+    if account.read or account.notes:
+        yield f"Read {account.read:,} {account.unit} ({account.format}); kept {account.kept:,}."
     if dropped := [f"{count:,} {reason}" for reason, count in account.dropped.items() if count]:
         yield f"Dropped {'; '.join(dropped)}."
     yield from account.notes

@@ -15,6 +15,7 @@ from oncowalk.queries.store.runs import Run
 from oncowalk.queries.store.sources import Source, read_as_typed, switch
 from oncowalk.queries.store.staging import draft
 from oncowalk.system import thread_pool
+from oncowalk.workspace.atlas.building import build_atlas
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.inputs import INPUTS
 from oncowalk.workspace.load.accounts import (
@@ -81,6 +82,7 @@ class Change:
                 for computed in correlate(pending, recorrelate):
                     self.effects.append(f"Computed {computed.full_title}: {computed.account[0]}")
                 self._check(checker, recheck)
+                self.effects += build_atlas(pending)
                 for step in unread:
                     for result in results[step.load]:
                         result.warnings.extend(mismatches(pending, result.sources))

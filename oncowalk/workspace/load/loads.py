@@ -5,13 +5,15 @@ import json
 import re
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, create_model, model_validator
 
 from oncowalk import __version__
+from oncowalk.errors import InputError
 from oncowalk.loader.table.file_sets import Files, FileSet, as_inputs, files_of, members_of, stem
-from oncowalk.loader.table.origin import Data, Origin, origin_of
+from oncowalk.loader.table.origin import Data, LoadedCohort, Origin, origin_of
 from oncowalk.model import Loaded, Part, Progress, no_progress
 from oncowalk.workspace.inputs import LoadSpec
 from oncowalk.workspace.naming import fingerprint, path_text
@@ -143,6 +145,12 @@ class Load:
 def loads_of(request: LoadRequest) -> list[Load]:
     """One load, or one for each file. Catches a wrong path before any server is started for it."""
     spec, given = request.spec, dict(sorted(dict(request).items()))
+    if spec.takes_cohorts and any(map(is_cohort_name, given["file"])):
+        each = [LoadedCohort.named(it) if is_cohort_name(it) else it for it in given["file"]]
+        if len(each) > 1 and given["name"]:
+            raise InputError("--name names one cohort of the atlas; give the others apart.")
+        requests = (request.model_copy(update={"file": [it]}) for it in each)
+        return [replace(load, named=True) for it in requests for load in loads_of(it)]
     cohort, name = given.pop("cohort", None), given.pop("name", None)
     main, files = request.files[0], {}
     for role in (main, *sorted(request.files[1:])):
@@ -161,6 +169,15 @@ def loads_of(request: LoadRequest) -> list[Load]:
         replace(load, files=files | {main: it}, name=_default_name(spec, it), batch=batch)
         for it in many.members.values()
     ]
+
+
+def is_cohort_name(typed: object) -> bool:
+    """Whether it is a plain name, which no file or folder has."""
+    return (
+        isinstance(typed, str)
+        and not re.search(r"[./\\*?[~]|^$", typed)
+        and not Path(typed).exists()
+    )
 
 
 def _default_name(spec: LoadSpec, file: Origin | FileSet) -> str:

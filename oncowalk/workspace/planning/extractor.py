@@ -64,6 +64,7 @@ class Extractor:
                 expression=dict(zip(datasets, expression, strict=True)),
                 ontology=next(iter(values(InputKind.GO)), None),
                 features=self._features(plan),
+                atlas=next(iter(values(InputKind.ATLAS)), None),
                 catalog=self.contents.catalog if InputKind.CATALOG in plan.sources else None,
                 clinical=self._clinical(plan, alterations),
                 other={k: tuple(values(k)) for k in plan.sources if k not in tuple(InputKind)},

@@ -11,6 +11,7 @@ from oncowalk.model.samples import barcode_type
 from oncowalk.queries.store.sources import Source
 from oncowalk.ranking.method import Method
 from oncowalk.ranking.options import BaseOptions
+from oncowalk.workspace.atlas.kinds import POOLED
 from oncowalk.workspace.contents import Contents, Part, share_enough
 from oncowalk.workspace.inputs import INPUTS
 from oncowalk.workspace.naming import fingerprint, listing, pick
@@ -242,6 +243,8 @@ class Planner:
                 return self._only(self._narrowed(loaded, self._fits), "choose with --go")
             case InputKind.FEATURES:
                 return self._narrowed(loaded, self._fits)
+            case InputKind.ATLAS:
+                return self.contents.of(POOLED.name)
             case InputKind.EXPRESSION:
                 if not (datasets := self._datasets(kind)):
                     raise MissingDataError(

@@ -130,6 +130,8 @@ class _Finder:
                 return self._runs[0].subtype or typed if self._cohort else typed
             case "method":
                 return self._label(typed, chosen)
+            case "groups":
+                return "\t".join(self._group(name.strip()) for name in typed.split(","))
             case "network":
                 return self._contents.named(InputKind.NETWORK, None, typed).name
             case "gene":
@@ -140,11 +142,18 @@ class _Finder:
                 return lookup.term_named(self._contents, typed)
         return typed
 
+    def _group(self, typed: str) -> str:
+        """A ranked cohort as ``COHORT/``, or a subtype as ``COHORT/SUBTYPE``."""
+        whole = folded(typed) in map(folded, self._contents.cohorts)
+        cohort, _, subtype = (typed, "", "") if whole else typed.partition("/")
+        run = self._contents.runs_of(self._contents.cohort(cohort), subtype or None)[0]
+        return f"{run.cohort}/{run.subtype or ''}"
+
     @cached_property
     def _runs(self) -> list[Run]:
         if self._cohort:
             return self._contents.runs_of(self._cohort, self._subtype)
-        return [run for run in self._contents.runs if run.subtype is None]
+        return [run for run in self._contents.runs if run.subtype is None] or self._contents.runs
 
     def _label(self, typed: str, chosen: bool) -> str:
         """Where the default method has ranked nothing, the one that has will do."""

@@ -1,9 +1,10 @@
-"""What the ``rank`` command takes beyond a study: one patient, and a list to annotate with."""
+"""What the ``rank`` command takes beyond a study: one patient, the drivers, and annotation."""
 
 from dataclasses import replace
 
 from oncowalk.errors import InputError
 from oncowalk.queries.store.database import Database
+from oncowalk.ranking import DEFAULT_METHOD
 from oncowalk.workspace.benchmarks import annotated
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.planning.computations import configured
@@ -21,6 +22,8 @@ def checked(request: RankRequest) -> RankRequest:
     methods = configured(request.method, request.options)
     if request.patient is not None and (len(methods) * len(request.cohort) > 1 or request.split):
         raise InputError("With --patient, name just one cohort and one method, and no --split.")
+    if request.drivers and (request.patient or all(it.name != DEFAULT_METHOD for it, _ in methods)):
+        raise InputError(f"Only the {DEFAULT_METHOD} method calls drivers; leave out --drivers.")
     return request
 
 
@@ -36,6 +39,8 @@ def rank_cohorts(database: Database, request: RankRequest) -> RankResult:
             ((_, options),) = configured(request.method, request.options)
             wanted = None if request.patient.lower() == _ALL_PATIENTS else request.patient
             table = patient_table(ranked.ranking.patients, wanted, options.altered_only)
+        if request.drivers:
+            table = table[table["call"] == "driver"].reset_index(drop=True)
         if request.annotate is not None:
             table = annotated(table, request.annotate, contents)
         return replace(result, table=table)

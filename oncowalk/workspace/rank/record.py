@@ -54,6 +54,9 @@ def run_record(plan: Plan, label: str, stem: str, ranking: Ranking, inputs: Inpu
         version=__version__,
         created=now(),
         genes=len(ranking.genes),
+        scores_calls=ranking.calls is not None
+        and label == plan.computation.name
+        and not plan.subtype,
         inputs=[_described(source) for source in plan.used],
         source_ids=[source.id for source in plan.used],
         notes=[_scope(plan, inputs), *_discounted(plan, inputs), *plan.notes, *ranking.notes],

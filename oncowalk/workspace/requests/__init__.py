@@ -100,6 +100,7 @@ class RankEntry(MethodsRequest):
 
 class RankRequest(RankEntry):
     positional = ("cohort", "method")
+    drivers: bool = field(False, "Give only the genes that are called drivers; all are stored.")
     annotate: File | None = field(None, "Add each gene's status in a list such as NCG.", "LIST")
     patient: Name | None = field(None, "Give a patient's own ranking (dawnrank).", "ID|all")
 

@@ -13,7 +13,7 @@ from oncowalk.errors import InputError
 from oncowalk.model import InputKind
 from oncowalk.workspace.analyze import check, writing_in
 from oncowalk.workspace.inputs import INPUTS, LoadSpec, load_specs
-from oncowalk.workspace.load.loads import Load, load_request, loads_of
+from oncowalk.workspace.load.loads import Load, is_cohort_name, load_request, loads_of
 from oncowalk.workspace.planning.computations import configured
 from oncowalk.workspace.requests import AnalyzeRequest, RankEntry, Selection
 from oncowalk.workspace.requests.base import Request, as_list, cause_of
@@ -171,5 +171,10 @@ class _Section:
             if not all(isinstance(it, str) for it in typed):
                 raise table.error([role], "input should be a path")
             paths = [self.path.parent / os.path.expanduser(it) for it in typed]  # noqa: PTH111
+            if spec.takes_cohorts:
+                pairs = zip(typed, paths, strict=True)
+                paths = [
+                    it if is_cohort_name(it) and not path.exists() else path for it, path in pairs
+                ]
             given[role] = paths if role in request.several else paths[0]
         return loads_of(table.validated(request, {} if cohort is None else {"cohort": cohort}))
