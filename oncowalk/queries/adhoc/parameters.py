@@ -41,14 +41,14 @@ def _list(text: str) -> list[str]:
     return [item.strip().strip("'\"") for item in items if item.strip()]
 
 
-def _calls(text: str) -> list[str] | str:
+def _calls(text: str) -> str:
     """Empty for any."""
     words = [word.removesuffix("s") for word in _list(text.lower())]
     if words in ([], ["any"]):
         return ""
     if not {"driver", "candidate"}.issuperset(words):
         raise ValueError(text)
-    return words
+    return ",".join(words)
 
 
 _TYPES: dict[str, tuple[Callable[[str], Any], str]] = {

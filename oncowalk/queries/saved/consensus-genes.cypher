@@ -10,6 +10,6 @@ OPTIONAL MATCH (run)-[scored:SCORED]->(g)
 WITH gene, scored, run.label AS method, g[run.rank_property] AS rank ORDER BY rank, method
 WITH gene, count(*) AS methods, avg(rank) AS mean_rank,
      collect(method + ' ' + toString(rank)) AS ranks, max(scored.call) AS called
-WHERE $call = '' OR called IN $call
+WHERE $call = '' OR called IN split($call, ',')
 RETURN gene, methods, mean_rank, ranks, called AS call
 ORDER BY methods DESC, mean_rank, gene;

@@ -9,7 +9,7 @@ MATCH (cohort:Cohort {name: run.cohort})
 UNWIND run.top_genes[..$top] AS symbol
 MATCH (g:Gene {symbol: symbol}) WHERE NOT EXISTS { (g)-[:SEED_OF]->(cohort) }
 OPTIONAL MATCH (run)-[scored:SCORED]->(g)
-WITH * WHERE $call = '' OR scored.call IN $call
+WITH * WHERE $call = '' OR scored.call IN split($call, ',')
 RETURN g[run.rank_property] AS rank, g.symbol AS gene, g[run.score_property] AS score,
        COUNT {
          MATCH (g)-[a:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)

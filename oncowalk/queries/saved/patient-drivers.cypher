@@ -14,7 +14,7 @@ OPTIONAL MATCH (s)-[own:TOP_GENE]->(g)
 WITH run, cohort, g, min(own.rank) AS own_rank, max(a.probability) AS likeliest,
      collect(DISTINCT a.kind + coalesce(' ' + a.protein_change, '')) AS alterations
 OPTIONAL MATCH (run)-[scored:SCORED]->(g)
-WITH * WHERE $call = '' OR scored.call IN $call
+WITH * WHERE $call = '' OR scored.call IN split($call, ',')
 RETURN g[run.rank_property] AS rank, g.symbol AS gene, alterations,
        EXISTS { (g)-[:SEED_OF]->(cohort) } AS seed, own_rank, g.name AS name, scored.call AS call,
        CASE WHEN run.scores_calls THEN coalesce(likeliest, 0.0) END AS probability

@@ -40,7 +40,7 @@ WITH run, g, covered, COLLECT {
 WITH run, g, size(altered) AS altered, size(covered) AS assayed
 WHERE 0 < altered AND 100.0 * altered / assayed < $percent
 OPTIONAL MATCH (run)-[scored:SCORED]->(g)
-WITH * WHERE $call = '' OR scored.call IN $call
+WITH * WHERE $call = '' OR scored.call IN split($call, ',')
 RETURN g[run.rank_property] AS rank, g.symbol AS gene, altered AS altered_patients,
        100.0 * altered / assayed AS percent,
        EXISTS { (g)-[:SEED_OF]->(:Cohort {name: run.cohort}) } AS seed, g.name AS name,

@@ -14,7 +14,7 @@ CALL (run) {
   UNWIND run.top_genes[..$top] AS symbol MATCH (g:Gene {symbol: symbol}) RETURN g
   UNION ALL
   WITH run WHERE $call <> '' AND run.drivers IS NOT NULL
-  MATCH (run)-[scored:SCORED]->(g) WHERE scored.call IN $call RETURN g
+  MATCH (run)-[scored:SCORED]->(g) WHERE scored.call IN split($call, ',') RETURN g
 }
 WITH g.symbol AS gene, run.cohort + coalesce('/' + run.subtype, '') AS cohort,
      g[run.rank_property] AS rank

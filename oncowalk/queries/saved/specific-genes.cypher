@@ -20,7 +20,7 @@ CALL (run, by_calls) {
   UNWIND run.top_genes[..$top] AS symbol MATCH (g:Gene {symbol: symbol}) RETURN g
   UNION ALL
   WITH run WHERE by_calls
-  MATCH (run)-[scored:SCORED]->(g) WHERE scored.call IN $call RETURN g
+  MATCH (run)-[scored:SCORED]->(g) WHERE scored.call IN split($call, ',') RETURN g
 }
 CALL (g, others) {
   UNWIND others AS other OPTIONAL MATCH (other)-[there:SCORED]->(g)

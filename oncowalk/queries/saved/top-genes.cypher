@@ -16,7 +16,7 @@ CALL (run) {
   RETURN g ORDER BY g[run.rank_property], g.symbol LIMIT $top
   UNION ALL
   WITH run WHERE $call <> ''
-  MATCH (run)-[scored:SCORED]->(g) WHERE scored.call IN $call
+  MATCH (run)-[scored:SCORED]->(g) WHERE scored.call IN split($call, ',')
   RETURN g ORDER BY g[run.rank_property], g.symbol LIMIT $top
 }
 OPTIONAL MATCH (run)-[scored:SCORED]->(g)

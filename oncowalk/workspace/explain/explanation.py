@@ -64,7 +64,7 @@ class Explanation:
         return "\n".join(lines)
 
     def _call(self) -> Iterator[str]:
-        if pd.notna(probability := self.working.get("probability")):
+        if pd.notna(probability := self.working.get("probability", float("nan"))):
             chance = f"{probability:.2f}"
             chance = {"1.00": "over 0.99", "0.00": "under 0.01"}.get(chance, chance)
             call = self.working["call"] or "not called"
