@@ -11,7 +11,7 @@ from oncowalk.model.alterations import Alterations
 from oncowalk.model.arrays import Flags, Floats, Index, Names, positions, vocabulary
 
 Matrix = NDArray[np.float16]
-_MATRICES = ("log_bf", "missense_led", "silent", "expected_silent", "placed")
+_MATRICES = ("log_bf", "fast", "missense_led", "silent", "expected_silent", "placed")
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,9 @@ class Atlas:
         Tables that refer to ``cohorts`` and ``genes`` by position.
     log_bf
         The log Bayes factor for selection, with an upper limit.
+    fast
+        Cohorts × factors × genes: the log Bayes factor for a background rate that many times
+        higher and no selection, less whatever that limit took from ``log_bf``.
     missense_led
         If it is selected, the chance that this favours missense over truncating variants.
     silent, expected_silent
@@ -94,6 +97,7 @@ class Atlas:
     residues: Residues
     tumors: Tumors
     log_bf: Matrix
+    fast: Matrix
     missense_led: Matrix
     silent: Matrix
     expected_silent: Matrix
@@ -108,10 +112,12 @@ class Atlas:
         genes = vocabulary(np.concatenate([part.genes for part in parts]))[0]
         columns = [positions(part.genes, genes) for part in parts]
         starts = np.cumsum([0, *map(len, parts)], dtype=np.int32)
-        matrices = {name: np.zeros((starts[-1], len(genes)), np.float16) for name in _MATRICES}
-        for part, start, column in zip(parts, starts, columns, strict=False):
-            for name, matrix in matrices.items():
-                matrix[start : start + len(part), column] = getattr(part, name)
+        matrices = {}
+        for name in _MATRICES:
+            shape = (starts[-1], *getattr(parts[0], name).shape[1:-1], len(genes))
+            matrix = matrices[name] = np.zeros(shape, np.float16)
+            for part, start, column in zip(parts, starts, columns, strict=False):
+                matrix[start : start + len(part), ..., column] = getattr(part, name)
 
         def stacked(name: str) -> Any:
             tables = []

@@ -114,7 +114,9 @@ def test_a_cancer_like_this_one_counts_for_more():
 def test_a_gene_that_mutates_fast_in_every_cancer_is_judged_by_that_rate():
     scattered = MUTABLE, np.arange(14), Kind.MISSENSE, 5 + 30 * np.arange(14)
     inputs = cohort(9, scattered, mutable=25)
-    assert ranked(inputs)["atlas_calls_part"][GENES[MUTABLE]] < -1
+    row = ranked(inputs).loc[GENES[MUTABLE]]
+    assert row["atlas_calls_part"] < -1
+    assert row["atlas_part"] < 2
 
 
 @pytest.mark.parametrize("ids", ["C1-", "other-"])

@@ -208,6 +208,12 @@ class Hyperparameters(BaseModel):
     """Most that one cohort's log Bayes factor counts, either way."""
     atlas_breadths: tuple[Probability, Probability, PositiveInt] = (0.033, 0.7, 4)
     """The lowest and highest breadth θ of a cancer gene, and the values on a geometric grid."""
+    fast_genes: tuple[tuple[PositiveFloat, Probability], ...] = (
+        (2.0, 0.03),
+        (4.0, 0.005),
+        (10.0, 0.001),
+    )
+    """Factors by which a gene's background may be too low in every cohort, and their shares."""
     cancer_gene_prior: Normal = (-5.3, 1.0)
     """Mean and SD of a typical gene's log odds of being a cancer gene."""
     cancer_gene_weights: tuple[tuple[str, float], ...] = (
@@ -222,9 +228,9 @@ class Hyperparameters(BaseModel):
     """SD of those weights."""
     atlas_floor: Probability = 1e-5
     """Added to each gene's chance of being selected in a further cancer."""
-    atlas_likeness_prior: tuple[PositiveFloat, PositiveFloat] = (4.0, 0.1)
+    atlas_likeness_prior: tuple[PositiveFloat, PositiveFloat] = (5.0, 0.1)
     """Drivers' worth of belief that a cohort is like cancers at large, and like each of them."""
-    atlas_weight_prior: Normal = (1.0, 0.15)
+    atlas_weight_prior: Normal = (1.15, 0.1)
     """Mean and SD of the atlas's weight."""
     atlas_graph_share: Share = 0.4
     """Factor on the mean weights of the network and GO, which the atlas's part holds already."""

@@ -38,10 +38,11 @@ class GenePrior:
 
         Notes
         -----
-        With π the chance of being a cancer gene, from a regression on the atlas's own genes::
+        With π the chance of being a cancer gene, from a regression on the atlas's own genes, and
+        L₀ the likelihood of any other gene, which may mutate fast in every cohort::
 
             L(θ)   = ∏ over cohorts (1 − θ + θ·BF)
-            chance = π·E[θ·L] / (1 − π + π·E[L])
+            chance = π·E[θ·L] / ((1 − π)·L₀ + π·E[L])
         """
         assayed = np.flatnonzero((atlas.log_bf != 0).any(axis=0))
         known, log_bf = atlas.genes[assayed], atlas.log_bf[:, assayed].astype(np.float32)
@@ -51,6 +52,9 @@ class GenePrior:
         cancer_gene = log_mixture(logs, shares)
         usual_breadth = np.average(breadths, weights=shares)
         breadth = usual_breadth * np.exp(log_mixture(logs, shares * breadths) - cancer_gene)
+        fast_shares = [share for _, share in hyper.fast_genes]
+        fast = atlas.fast.sum(axis=0, dtype=float)[:, assayed]
+        cancer_gene -= log_mixture([0 * cancer_gene, *fast], [1 - sum(fast_shares), *fast_shares])
         log_odds = _cancer_gene_log_odds(known, cancer_gene, graphs, features, hyper)
         anywhere = expit(log_odds + cancer_gene) * breadth + hyper.atlas_floor
         in_each = expit(log_bf + logit(anywhere))

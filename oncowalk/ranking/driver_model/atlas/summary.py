@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from oncowalk.errors import MissingDataError
-from oncowalk.model import Alterations, Atlas, Inputs, names
+from oncowalk.model import Alterations, Atlas, Floats, Inputs, names
 from oncowalk.model.atlas import Residues, Selected, Tumors, rows_where
 from oncowalk.ranking.driver_model.atlas.overlap import sketches
 from oncowalk.ranking.driver_model.evidence import Evidence, Genome
 from oncowalk.ranking.driver_model.hotspots import Sites
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS, Hyperparameters
+from oncowalk.ranking.driver_model.likelihood import log_marginal
 from oncowalk.ranking.driver_model.roles import roles
 from oncowalk.ranking.driver_model.verdict import q_values
 from oncowalk.ranking.quality import checked
@@ -56,6 +57,7 @@ def summarize(
     limit = hyper.atlas_max_log_bf
     rows = {
         "log_bf": np.clip(evidence.selected_log_bf, -limit, limit),
+        "fast": _fast(evidence) - np.maximum(evidence.selected_log_bf - limit, 0),
         "missense_led": evidence.missense_led * (evidence.selected_log_bf > 0),
         "silent": counts[0],
         "expected_silent": expected[0],
@@ -67,9 +69,22 @@ def summarize(
         Selected(0 * chosen, chosen, q_value[chosen], role[chosen], patients),
         Residues(0 * sites.gene, sites.gene, sites.residue, sites.hits.astype(np.float32)),
         Tumors(np.zeros(len(tumors.samples), np.int32), tumors.samples.patient, sketches(tumors)),
-        **{key: np.minimum(row, _LARGEST).astype(np.float16)[None] for key, row in rows.items()},
+        **{
+            key: row.clip(-_LARGEST, _LARGEST).astype(np.float16)[None] for key, row in rows.items()
+        },
     )
     return atlas, warnings
+
+
+def _fast(evidence: Evidence) -> Floats:
+    factors = np.array([factor for factor, _ in evidence.hyper.fast_genes])[:, None]
+    found = np.zeros((len(factors), len(evidence.assayed)))
+    for fit in evidence.fits:
+        it = fit.background
+        calls, expected = it.counts.sum(axis=0), it.expected.sum(axis=0)
+        faster = calls * np.log(factors) + log_marginal(calls, factors * expected, it.sigma)
+        found += fit.on_genome(faster - log_marginal(calls, expected, it.sigma))
+    return found.round(1)  # They are stored, and this halves their size.
 
 
 def pooled(parts: Sequence[Atlas], hyper: Hyperparameters = DEFAULTS) -> Atlas:
