@@ -4,10 +4,14 @@
 // $method (method = oncowalk): which of its rankings
 // $subtype (subtype, optional): a subtype that was ranked on its own
 // $top (top = 20): how many genes count as the top
+// $call (calls, optional): go by the genes called driver, or driver,candidate, instead
 MATCH (run:Run {cohort: $cohort, label: $method}) WHERE coalesce(run.subtype, '') = $subtype
 MATCH (cohort:Cohort {name: run.cohort})
+WITH run, cohort, CASE $call WHEN '' THEN run.top_genes[..$top] ELSE COLLECT {
+  MATCH (run)-[scored:SCORED]->(g) WHERE scored.call IN split($call, ',') RETURN g.symbol
+} END AS symbols
 WITH run, cohort, COLLECT {
-  UNWIND run.top_genes[..$top] AS symbol
+  UNWIND symbols AS symbol
   MATCH (:Gene {symbol: symbol})-[a:ALTERED_IN]->(s:Sample)-[:IN_COHORT]->(cohort)
   WHERE (a.flags IS NULL OR run.count_all)
     AND (run.subtype_column IS NULL OR s[run.subtype_column] = run.subtype_value)

@@ -211,7 +211,8 @@ class Hyperparameters(BaseModel):
     fast_genes: tuple[tuple[PositiveFloat, Probability], ...] = (
         (2.0, 0.03),
         (4.0, 0.005),
-        (10.0, 0.001),
+        (8.0, 0.001),
+        (20.0, 0.0003),
     )
     """Factors by which a gene's background may be too low in every cohort, and their shares."""
     cancer_gene_prior: Normal = (-5.3, 1.0)
