@@ -52,12 +52,15 @@ class GenePrior:
         cancer_gene = log_mixture(logs, shares)
         usual_breadth = np.average(breadths, weights=shares)
         breadth = usual_breadth * np.exp(log_mixture(logs, shares * breadths) - cancer_gene)
-        fast_shares = [share for _, share in hyper.fast_genes]
+        shares = np.array([0, *(share for _, share in hyper.fast_genes)])
+        shares[0] = 1 - shares.sum()
         fast = atlas.fast.sum(axis=0, dtype=float)[:, assayed]
-        cancer_gene -= log_mixture([0 * cancer_gene, *fast], [1 - sum(fast_shares), *fast_shares])
-        log_odds = _cancer_gene_log_odds(known, cancer_gene, graphs, features, hyper)
-        anywhere = expit(log_odds + cancer_gene) * breadth + hyper.atlas_floor
-        in_each = expit(log_bf + logit(anywhere))
+        other_gene = log_mixture([0 * cancer_gene, *fast], shares)
+        evidence = cancer_gene - other_gene
+        chance = expit(evidence + _cancer_gene_log_odds(known, evidence, graphs, features, hyper))
+        anywhere = chance * breadth + hyper.atlas_floor
+        not_fast = chance + (1 - chance) * np.exp(np.log(shares[0]) - other_gene)
+        in_each = not_fast * expit(log_bf + logit(anywhere))
         unknown = expit(hyper.cancer_gene_prior[0]) * usual_breadth
         chances = np.full((len(known) + 1, len(atlas) + 1), unknown)
         chances[:-1] = np.vstack([anywhere, in_each]).T
