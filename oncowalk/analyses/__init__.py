@@ -14,6 +14,8 @@ __all__ = ["ANALYSES", "Analysis", "Findings", "analysis_named"]
 
 ANALYSES = {
     "pairs": "Which genes exclude each other, or co-occur, beyond what burden predicts.",
+    "compare": "Which genes differ between two cohorts, or two groups of one, given burden.",
+    "survival": "Which drivers and modules go with longer or shorter survival.",
     "timing": "Which drivers are early and which late, by their allele fractions.",
 }
 """Each with what ``oncowalk analyze --help`` says of it."""

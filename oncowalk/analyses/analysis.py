@@ -6,6 +6,7 @@ from typing import Any, Generic, Literal, Self, TypeVar
 
 import pandas as pd
 
+from oncowalk.errors import InputError
 from oncowalk.figures.specs import Spec, vega_lite
 from oncowalk.model import Inputs
 from oncowalk.model.graph import EdgeType, NodeProperties
@@ -58,6 +59,10 @@ class Analysis(Generic[O]):
     name: str
     options: type[O]
     run: Callable[[Inputs, O], Findings]
+    between: Callable[[Mapping[str, Inputs], O], Findings] | None = None
+    """What it does with two cohorts, given by name, if it does not take them one by one."""
+    variant: Callable[[O], str] = lambda options: ""
+    """A name for what the options ask; a cohort keeps a result for each such name."""
     figure: Callable[[Findings], Spec]
     """A titled Vega or Vega-Lite specification, from findings that have at least one row."""
     needs: frozenset[str]
@@ -66,6 +71,8 @@ class Analysis(Generic[O]):
     """Those that only some options need."""
     uses: frozenset[str] = frozenset()
     """Those that it takes when they are there."""
+    reads: frozenset[str] = frozenset()
+    """Analyses whose current ``Findings`` it takes, in ``Inputs.other``. They read none."""
     unit: str
     """What a row of its table is, in the plural."""
     edges: Sequence[EdgeType] = ()
@@ -83,6 +90,17 @@ class Analysis(Generic[O]):
 
         inputs, warnings = checked(inputs, count_all=options.count_all)
         found = self.run(inputs, options)
+        return replace(found, notes=(*warnings, *found.notes))
+
+    def findings_between(self, cohorts: Mapping[str, Inputs], options: O) -> Findings:
+        """``between`` on the calls as quality control leaves them."""
+        from oncowalk.ranking.quality import checked
+
+        if self.between is None or len(cohorts) != 2:
+            raise InputError(f"{self.name} cannot be run between {', '.join(cohorts)}.")
+        ready = {name: checked(it, count_all=options.count_all) for name, it in cohorts.items()}
+        found = self.between({name: inputs for name, (inputs, _) in ready.items()}, options)
+        warnings = [f"{name}: {text}" for name, (_, own) in ready.items() for text in own]
         return replace(found, notes=(*warnings, *found.notes))
 
     def spec(self, findings: Findings, cohort: str) -> Spec:

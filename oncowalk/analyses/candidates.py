@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from oncowalk.analyses.layers import Layer
 from oncowalk.errors import InputError
-from oncowalk.model import Floats, Inputs, Names, names, positions
+from oncowalk.model import Flags, Floats, Inputs, Names, names, positions
 from oncowalk.ranking.driver_model.evidence import Evidence, Genome
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS
 from oncowalk.ranking.options import BaseOptions, option
@@ -83,10 +83,15 @@ def candidates(inputs: Inputs, layers: Sequence[Layer], choice: str) -> NDArray[
     else:
         claim = np.zeros(len(genes))
         segmental = any(layer.segmental for layer in layers)
-        target = _log_bayes_factors(inputs)[1] > 0 if segmental else False
+        target = segment_targets(inputs) if segmental else False
         for layer in layers:
             claim += layer.calls.sum(axis=1) * (target if layer.segmental else True)
     return np.argsort(-claim, kind="stable")[: np.count_nonzero(claim > 0)]
+
+
+def segment_targets(inputs: Inputs) -> Flags:
+    """Which of ``inputs.calls.genes`` are the likeliest target of a selected gain or loss."""
+    return _log_bayes_factors(inputs)[1] > 0
 
 
 def _log_bayes_factors(inputs: Inputs) -> tuple[Floats, Floats]:

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from oncowalk.errors import MissingDataError
 from oncowalk.model import AlterationKind as Kind
-from oncowalk.model import Alterations, Flags, Index, Inputs, Names, positions
+from oncowalk.model import Alterations, Flags, Floats, Index, Inputs, Names, positions
 from oncowalk.model.alterations import (
     COPY_NUMBER,
     FUSIONS,
@@ -19,6 +19,7 @@ from oncowalk.model.alterations import (
     KindSet,
     assayed_patients,
 )
+from oncowalk.model.arrays import vocabulary
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS
 from oncowalk.ranking.driver_model.screens import Screen, screens_of
 from oncowalk.ranking.driver_model.segments import shared_calls
@@ -73,7 +74,7 @@ def layers_of(files: Sequence[Alterations], genes: Names, patients: Names) -> li
     files
         A cohort's files of calls.
     genes, patients
-        All that the files name, sorted.
+        At least those that the files name, sorted.
 
     Examples
     --------
@@ -85,13 +86,16 @@ def layers_of(files: Sequence[Alterations], genes: Names, patients: Names) -> li
     def layer(name: str, kinds: KindSet, parts: Sequence[Screen], **traits: bool) -> Layer:
         calls = csr_array((len(genes), len(patients)))
         for part in parts:
-            cells = part.gene[part.altering], part.patient[part.altering]
+            cells = part.gene[part.altering], column[part.patient[part.altering]]
             calls += csr_array((np.ones(len(cells[0])), cells), shape=calls.shape)
         assays = [file for file in files if kinds.mask(file.kind).any()]
         genes_in, patients_in = _coverage(assays, genes, patients)
         return Layer(name, calls.sign(), genes_in, patients_in, **traits)
 
     screens = screens_of(files, genes)
+    column = positions(
+        vocabulary(np.concatenate([it.samples.patient for it in files]))[0], patients
+    )
     layers = [layer("variants", POINT_VARIANTS, screens.variants)]
     for name, kind in (("amplifications", Kind.AMPLIFICATION), ("deletions", Kind.DELETION)):
         parts = [screen.take(screen.kind == kind) for screen in screens.copy_number]
@@ -130,9 +134,7 @@ def hypermutated(layers: Sequence[Layer], patients: int) -> Flags:
     for layer in (layer for layer in layers if not layer.segmental):
         burden = layer.calls.sum(axis=0)
         for alike in layer.alike_patients():
-            own = burden[alike]
-            typical = np.median(own[own > 0]) if own.any() else 0
-            found[alike] |= own > max(THRESHOLDS.hypermutator_fold * typical, _HYPERMUTATED_FEWEST)
+            found[alike] |= burden[alike] > most_genes(burden[alike])
     return found
 
 
@@ -142,6 +144,12 @@ def _partners(files: Sequence[Alterations], genes: Names) -> csr_array:
     pairs = own[other >= 0], other[other >= 0]
     one_way = csr_array((np.ones(len(pairs[0])), pairs), shape=(len(genes), len(genes)))
     return one_way + one_way.T
+
+
+def most_genes(burdens: Floats) -> float:
+    """The highest of these patients' burdens that would not be hypermutated."""
+    typical = np.median(burdens[burdens > 0]) if burdens.any() else 0
+    return max(THRESHOLDS.hypermutator_fold * float(typical), _HYPERMUTATED_FEWEST)
 
 
 def _coverage(files: Sequence[Alterations], genes: Names, patients: Names) -> tuple[Flags, Flags]:

@@ -9,7 +9,7 @@ from scipy.special import ndtr, ndtri
 from oncowalk.analyses.analysis import Analysis, Findings
 from oncowalk.analyses.candidates import GeneOptions, candidates, tested_genes
 from oncowalk.analyses.charts.timing import early_to_late
-from oncowalk.analyses.effects import gene_edges, with_q_values
+from oncowalk.analyses.effects import effect_table, gene_edges
 from oncowalk.analyses.fractions import FEWEST_OTHERS, percentiles, technical_bias
 from oncowalk.analyses.layers import cohort_layers
 from oncowalk.errors import MissingDataError
@@ -22,7 +22,8 @@ _GENE_SPREAD = 0.03
 """How far passenger genes' shifts scatter beyond chance, as some genes' reads map badly."""
 _FEWEST_ON_X = 10
 _MOST_IMBALANCED = 0.2
-_COLUMNS = {
+_COLUMNS: dict[str, type] = {
+    "timing": str,
     "shift": float,
     "shift_low": float,
     "shift_high": float,
@@ -88,10 +89,7 @@ def timing(inputs: Inputs, options: GeneOptions) -> Findings:
             unsexed.append(symbol)
         else:
             rows.append({"gene": symbol} | _tested(own, near))
-    table = pd.DataFrame(rows, columns=["gene", *_COLUMNS]).astype({"gene": str} | _COLUMNS)
-    table = with_q_values(table, options.fdr)
-    side = np.where(table["shift"] > 0, "early", "late")
-    table.insert(1, "timing", np.where(table["significant"], side, ""))
+    table = effect_table(rows, _COLUMNS, options.fdr, ("shift", 0), ("late", "early"))
 
     early = table[table["timing"] == "early"]
     notes = [
@@ -182,5 +180,5 @@ ANALYSIS = Analysis(
     needs=frozenset({InputKind.ALTERATIONS}),
     uses=frozenset({InputKind.FEATURES, InputKind.CATALOG, InputKind.CLINICAL}),
     unit="genes",
-    edges=[gene_edges("TIMED_IN", {"timing": str} | _COLUMNS)],
+    edges=[gene_edges("TIMED_IN", _COLUMNS)],
 )

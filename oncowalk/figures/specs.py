@@ -30,3 +30,8 @@ def inline(table: pd.DataFrame) -> Spec:
     {'values': [{'p': 1e-30}, {'p': None}]}
     """
     return {"values": json.loads(table.to_json(orient="records", double_precision=15))}
+
+
+def once(mark: Spec) -> Spec:
+    """A layer that draws a mark once, at the pixels that it names."""
+    return {"data": {"values": [{}]}, "mark": mark, "encoding": {}}

@@ -1,6 +1,5 @@
 """``analyze``: run a registered analysis, and store its result as a source."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -14,14 +13,14 @@ from oncowalk.figures import FIGURE_EXTENSIONS, Figure
 from oncowalk.outputs import require_target
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.lock import Writer
-from oncowalk.queries.store.packing import read_packed
 from oncowalk.queries.store.sources import Source, switch
-from oncowalk.queries.store.staging import draft, stage
+from oncowalk.queries.store.staging import stage
 from oncowalk.report.tables import require_writable, write_table
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.planning.execution import compute_and_store
 from oncowalk.workspace.planning.extractor import Extractor
-from oncowalk.workspace.planning.planner import Plan, Planner
+from oncowalk.workspace.planning.jobs import Job, jobs_of
+from oncowalk.workspace.planning.staleness import readers_of
 from oncowalk.workspace.requests import AnalyzeRequest
 from oncowalk.workspace.schema import stored_kind
 
@@ -40,7 +39,9 @@ class Analyzed:
     @property
     def figure(self) -> Figure:
         """Its figure, titled with its cohort."""
-        cohort = f"{self.source.cohort}" + (f", {it}" if (it := self.source.subtype) else "")
+        source = self.source
+        cohort = " against ".join(filter(None, (source.cohort, source.against)))
+        cohort += f", {source.subtype}" if source.subtype else ""
         return Figure((analysis_named(self.source.kind).spec(self.findings, cohort),))
 
 
@@ -100,8 +101,7 @@ def writing_in(folder: Path, request: AnalyzeRequest) -> AnalyzeRequest:
 
 def stored_result(contents: Contents, source: Source) -> Analyzed:
     """An analysis's result as the database keeps it, with all that its figure needs."""
-    columns = read_packed(contents.connection, source.payload)
-    return Analyzed(source, Findings.from_columns(columns, source.account), reused=True)
+    return Analyzed(source, contents.findings(source), reused=True)
 
 
 def check(request: AnalyzeRequest) -> None:
@@ -123,8 +123,14 @@ def analyze(
 ) -> AnalysisResult:
     """A ``study``'s results are made again only if their inputs or options have changed."""
     cohorts = [cohort for request in requests for cohort in request.cohort]
-    plan, compute = partial(_jobs, requests), partial(_compute, study)
-    result = compute_and_store(database, cohorts, plan, compute, _store)
+    plan = partial(jobs_of, requests)
+    # Analyses that read others' results come second. The first pass also clears up after a study.
+    late = {bool(analysis_named(request.analysis).reads) for request in requests}
+    passes = [
+        compute_and_store(database, cohorts, plan, partial(_compute, study, readers), _store)
+        for readers in sorted(late | {False} if study else late)
+    ]
+    result = AnalysisResult([it for done in passes for it in done.results], passes[0].removed)
     written = []
     for request in requests:
         own = [it for it in result.results if any(asker is request for asker in it.requests)]
@@ -144,57 +150,38 @@ def _write(request: AnalyzeRequest, result: AnalysisResult) -> list[str]:
     return written + [f"Wrote the figure to {path}." for path in figures]
 
 
-@dataclass(frozen=True)
-class _Job:
-    plan: Plan
-    requests: list[AnalyzeRequest]
-
-
-def _jobs(requests: Sequence[AnalyzeRequest], contents: Contents) -> list[_Job]:
-    jobs: dict[tuple[str, str, str | None], _Job] = {}
-    for request in requests:
-        analysis = analysis_named(request.analysis)
-        for cohort in dict.fromkeys(map(contents.cohort, request.cohort)):
-            planner = Planner(contents, cohort, request.selection)
-            plan = planner.plan(analysis, analysis.options.parse(request.options))
-            job = jobs.setdefault((analysis.name, cohort, plan.subtype_name), _Job(plan, []))
-            if job.plan != plan:
-                raise InputError(f"{cohort} can keep one result of {analysis.name}; ask for one.")
-            job.requests.append(request)
-    return list(jobs.values())
-
-
-def _compute(study: str | None, contents: Contents, jobs: list[_Job]) -> AnalysisResult:
-    extractor, results = Extractor(contents), []
+def _compute(
+    study: str | None, readers: bool, contents: Contents, jobs: list[Job]
+) -> AnalysisResult:
+    extractor, results, asked = Extractor(contents), [], []
     for job in jobs:
-        plan = job.plan
-        analysis, subtype = analysis_named(plan.computation.name), plan.subtype_name
-        source = draft(
-            analysis.name,
-            subtype or analysis.name,
-            plan.fingerprint,
-            cohort=plan.cohort,
-            subtype=subtype,
-            options=json.dumps(plan.options.as_dict()),
-            selection=plan.selection_json,
-            derived_from=[used.id for used in plan.used],
-            study=study,
-        )
-        stored = _stored(contents, source)
-        if study and stored and not stored.stale and stored.fingerprint == plan.fingerprint:
+        source = job.source(study)
+        asked.append(stored := _stored(contents, source))
+        if bool(analysis_named(source.kind).reads) != readers:
+            continue
+        if study and stored and not stored.stale and stored.fingerprint == source.fingerprint:
             results.append(replace(stored_result(contents, stored), requests=job.requests))
             continue
-        inputs = extractor.extract(plan)
-        contents.database.progress(f"Analysing {source.full_title}", 0, 0)
-        findings = analysis.findings(inputs, plan.options)
-        findings = replace(
-            findings, notes=(*plan.notes, *extractor.warnings(plan), *findings.notes)
-        )
+        findings = _findings(extractor, job, source.full_title)
         source = replace(source, account=list(findings.notes))
         results.append(Analyzed(source, findings, False, job.requests))
-    asked = [_stored(contents, it.source) for it in results]
     own = [it for it in contents.sources if study and it.is_result and it.study == study]
     return AnalysisResult(results, [source for source in own if source not in asked])
+
+
+def _findings(extractor: Extractor, job: Job, title: str) -> Findings:
+    analysis, options = analysis_named(job.plans[0].computation.name), job.plans[0].options
+    inputs, notes = {}, []
+    for plan in job.plans:
+        inputs[plan.cohort] = extractor.extract(plan)
+        own = (*plan.notes, *extractor.warnings(plan))
+        notes += [f"{plan.cohort}: {note}" if job.against else note for note in own]
+    extractor.database.progress(f"Analysing {title}", 0, 0)
+    if job.against:
+        findings = analysis.findings_between(inputs, options)
+    else:
+        findings = analysis.findings(inputs[job.plans[0].cohort], options)
+    return replace(findings, notes=(*notes, *findings.notes))
 
 
 def _stored(contents: Contents, like: Source) -> Source | None:
@@ -203,12 +190,14 @@ def _stored(contents: Contents, like: Source) -> Source | None:
 
 def _store(writer: Writer, contents: Contents, result: AnalysisResult) -> None:
     fresh = [it for it in result.results if not it.reused]
-    going = [_stored(contents, source) for source in [it.source for it in fresh] + result.removed]
-    if not going:
+    changed = [it.source for it in fresh] + result.removed
+    if not changed:
         return
+    going = list(filter(None, (_stored(contents, source) for source in changed)))
+    stale = [{"id": it.id, "stale": True} for it in readers_of(contents, changed)]
     with contents.database.changing(writer):
         added = []
         for it in fresh:
             kind, columns = stored_kind(it.source.kind), it.findings.columns()
             added.append(stage(writer, kind, it.source, it.findings, None, columns)[0])
-        switch(writer, added, list(filter(None, going)))
+        switch(writer, added, going, updates=stale)

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from oncowalk.analyses import Findings
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import Coexpression, GeneCatalog, InputKind, Names, Network, Samples, names
 from oncowalk.queries.extraction import extract_coexpression, extract_network, extract_seeds
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.edges import EdgeFilter
 from oncowalk.queries.store.marker import Marker
+from oncowalk.queries.store.packing import read_packed
 from oncowalk.queries.store.runs import Run, list_runs
 from oncowalk.queries.store.sources import (
     Source,
@@ -143,6 +145,8 @@ class Contents:
         """A kind that is not read from the graph, with the patients that the sample sheets name."""
         if source.kind in INPUTS and INPUTS[source.kind].read_from_graph:
             raise TypeError(f"Read {source.kind} from the graph, so that edits count.")
+        if source.is_result:
+            return self.findings(source)
         value = self.as_supplied(source)
         if known := self._known_patients(source):
             if hasattr(value, "with_patients"):
@@ -150,6 +154,10 @@ class Contents:
             if hasattr(value, "samples"):
                 return replace(value, samples=value.samples.with_patients(known))
         return value
+
+    def findings(self, result: Source) -> Findings:
+        """An analysis's stored result."""
+        return Findings.from_columns(read_packed(self.connection, result.payload), result.account)
 
     def quality(self, files: Sequence[Source]) -> "Quality":
         """A cohort's mutations as every command sees them: after quality control."""

@@ -66,7 +66,7 @@ def _removal(request: RemoveRequest, contents: Contents) -> Removal:
         if typed is None:
             raise InputError(f"Say which cohort: `oncowalk remove {what} --cohort NAME`.")
         cohort = contents.cohort(typed)
-        loads = [source for source in loads if source.cohort == cohort]
+        loads = [source for source in loads if cohort in (source.cohort, source.against)]
         runs = [run for run in contents.runs if run.cohort == cohort]
         if what == "cohort":
             found = Removal(loads, runs)
@@ -106,7 +106,7 @@ def _of_study(contents: Contents, loads: list[Source], file: str | None) -> Remo
     staying = [source for source in contents.loads if source.cohort and source not in own]
     own = of_no_use_to(staying, own, contents)
     emptied = {s.cohort for s in own if s.cohort} - {source.cohort for source in staying}
-    own += [source for source in loads if source.cohort in emptied and source not in own]
+    own += [it for it in loads if emptied & {it.cohort, it.against} and it not in own]
     return Removal(own, [run for run in contents.runs if run.cohort in emptied])
 
 

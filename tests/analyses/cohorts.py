@@ -10,8 +10,10 @@ from oncowalk.analyses import Findings
 from oncowalk.analyses.pairs import ANALYSIS, PairsOptions
 from oncowalk.figures import Figure
 from oncowalk.loader.alterations import read_alterations
-from oncowalk.model import Inputs
+from oncowalk.model import AlterationKind as Kind
+from oncowalk.model import Inputs, names
 from oncowalk.queries.store.packing import pack, unpack
+from tests.ranking.cases import calls_from
 from tests.real_data import DATA
 
 AS_DISCOVER = {
@@ -53,3 +55,16 @@ def texts_of(analysis, findings):
     stored = Findings.from_columns(unpack(pack(findings.columns())), findings.notes)
     svg = ElementTree.fromstring(Figure((analysis.spec(stored, "X"),)).svg())
     return {words for text in svg.iterfind(".//{*}text") for words in text.itertext()}
+
+
+def calls_of(rows, kind=Kind.MISSENSE, prefix="p"):
+    """Alterations from each gene's 0/1 row."""
+    genes = names(rows)
+    columns = np.array(list(rows.values())).T
+    calls = calls_from({f"{prefix}{n}": genes[hit] for n, hit in enumerate(columns)}, kind)
+    return calls if kind == Kind.MISSENSE else replace(calls, assay="copy-number")
+
+
+def passengers(rate, genes=300, seed=0):
+    random = np.random.default_rng(seed)
+    return {f"G{n}": random.random(len(rate)) < rate for n in range(genes)}

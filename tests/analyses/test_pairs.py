@@ -8,22 +8,8 @@ from oncowalk.analyses.pairs import ANALYSIS, PairsOptions, pairs
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Clinical, GeneCatalog, Inputs, names
-from tests.analyses.cohorts import significant, texts_of
-from tests.ranking.cases import calls_from
+from tests.analyses.cohorts import calls_of, passengers, significant, texts_of
 from tests.servers import cypher
-
-
-def calls_of(rows, kind=Kind.MISSENSE, prefix="p"):
-    """Alterations from each gene's 0/1 row."""
-    genes = names(rows)
-    columns = np.array(list(rows.values())).T
-    calls = calls_from({f"{prefix}{n}": genes[hit] for n, hit in enumerate(columns)}, kind)
-    return calls if kind == Kind.MISSENSE else replace(calls, assay="copy-number")
-
-
-def passengers(rate, genes=300, seed=0):
-    random = np.random.default_rng(seed)
-    return {f"G{n}": random.random(len(rate)) < rate for n in range(genes)}
 
 
 def planted():

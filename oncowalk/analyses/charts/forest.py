@@ -1,14 +1,14 @@
 """A forest plot: an estimate with its interval in each row, between columns of text."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from oncowalk.figures.specs import BLUE, GRAY, INK, ORANGE, Spec, inline
+from oncowalk.figures.specs import BLUE, GRAY, INK, ORANGE, Spec, inline, once
 
-MOST_ROWS = 20
+_FEWEST_ROWS, _MOST_ROWS = 12, 25
 _WIDTH, _ROW, _LETTER, _GAP = 340, 21, 7, 18
 _WIDEST_RATIO = 1000.0
 _RATIO_TICKS = ([0.25, 0.5, 1, 2, 4], [0.1, 0.3, 1, 3, 10], [0.001, 0.01, 0.1, 1, 10, 100, 1000])
@@ -16,7 +16,8 @@ _RATIO_TICKS = ([0.25, 0.5, 1, 2, 4], [0.1, 0.3, 1, 3, 10], [0.001, 0.01, 0.1, 1
 
 def strongest(table: pd.DataFrame, effect: str) -> tuple[pd.DataFrame, str]:
     """The first rows of a table, by falling effect, and a sentence if there are more."""
-    rows = table[:MOST_ROWS].sort_values(effect, ascending=False, kind="stable")
+    shown = np.clip(table["significant"].sum(), _FEWEST_ROWS, _MOST_ROWS)
+    rows = table[:shown].sort_values(effect, ascending=False, kind="stable")
     more = f" The {len(rows)} lowest p-values of {len(table):,}." if len(table) > len(rows) else ""
     return rows, more
 
@@ -26,7 +27,7 @@ def forest(
     effect: str,
     title: str,
     sides: tuple[str, str],
-    columns: Mapping[str, pd.Series],
+    columns: Sequence[tuple[str, list[str]]],
     *,
     ratio: bool = True,
 ) -> Spec:
@@ -41,12 +42,15 @@ def forest(
     sides
         What a low effect means, and a high one.
     columns
-        Text to put on the right, by its heading; the q-values follow.
+        Text to put on the right, under its heading; the q-values follow.
     ratio
         Whether the effect is drawn around 1 on a logarithmic scale, and not around 0.
     """
     values = rows[[effect, f"{effect}_low", f"{effect}_high"]].to_numpy(float)
-    center, axis = float(ratio), dict[str, Any](format="~g", grid=False, tickCount=6)
+    center, axis = (
+        float(ratio),
+        dict[str, Any](format="~g", grid=False, tickCount=7, labelOverlap=False, labelFlush=False),
+    )
     if ratio:
         values = values.clip(1 / _WIDEST_RATIO, _WIDEST_RATIO)
         reach = max(values.max(), 1 / values.min(), 4)
@@ -55,11 +59,11 @@ def forest(
     else:
         scale = {"domain": [-np.abs(values).max(), np.abs(values).max()]}
     color = np.where(rows["significant"], np.where(values[:, 0] > center, ORANGE, BLUE), GRAY)
-    texts = {**columns, "q": rows["q_value"].map(q_text)}
+    texts = [*columns, ("q", [q_text(q) for q in rows["q_value"]])]
     data = pd.DataFrame(values, columns=["at", "low", "high"]).assign(
         gene=rows["gene"].to_numpy(),
         color=color,
-        **{f"text{n}": column.to_numpy() for n, column in enumerate(texts.values())},
+        **{f"text{n}": column for n, (_, column) in enumerate(texts)},
     )
     y = {"field": "gene", "type": "nominal", "sort": None, "title": None}
     paint = {"field": "color", "type": "nominal", "scale": None}
@@ -74,7 +78,16 @@ def forest(
         }
 
     layers = [
-        _once({"type": "rule", "color": INK, "strokeDash": [2, 3], "x": _WIDTH / 2}),
+        once(
+            {
+                "type": "rule",
+                "color": INK,
+                "strokeDash": [2, 3],
+                "x": _WIDTH / 2,
+                "y": 0,
+                "y2": _ROW * len(rows),
+            }
+        ),
         {
             "mark": {"type": "rule", "strokeWidth": 2},
             "encoding": {"y": y, "x": x("low"), "x2": {"field": "high"}, "color": paint},
@@ -87,7 +100,7 @@ def forest(
         _heading(f"{sides[1]} →", _WIDTH / 2 + 8, "left", ORANGE),
     ]
     right = max(_WIDTH, _WIDTH / 2 + _LETTER * (len(sides[1]) + 3))
-    for number, (heading, column) in enumerate(texts.items()):
+    for number, (heading, column) in enumerate(texts):
         right += _GAP + _LETTER * max(len(heading), *map(len, column))
         encoding = {"y": y, "text": {"field": f"text{number}"}}
         layers.append(
@@ -112,8 +125,4 @@ def q_text(q: float) -> str:
 
 def _heading(text: str, x: float, align: str, color: str) -> Spec:
     style = {"align": align, "fill": color, "fontWeight": "bold"}
-    return _once({"type": "text", "text": text, "x": x, "y": -10, **style})
-
-
-def _once(mark: Spec) -> Spec:
-    return {"data": {"values": [{}]}, "mark": mark, "encoding": {}}
+    return once({"type": "text", "text": text, "x": x, "y": -10, **style})

@@ -7,10 +7,10 @@ from oncowalk.figures.specs import Spec, vega_lite
 
 def early_to_late(findings: Findings) -> Spec:
     rows, more = strongest(findings.table, "shift")
-    columns = {
-        "Patients": rows["patients"].map("{:,}".format),
-        "Imbalanced": rows["imbalanced"].map("{:.0%}".format),
-    }
+    columns = [
+        ("Patients", [f"{count:,}" for count in rows["patients"]]),
+        ("Imbalanced", [f"{share:.0%}" for share in rows["imbalanced"]]),
+    ]
     axis = "Allele fraction's percentile in its tumour, less passengers'"
     return vega_lite(
         "Early and late drivers",

@@ -58,6 +58,8 @@ class Source:
     """For an analysis's result, the inputs that were asked for, as JSON."""
     stale: bool | None = None
     """For an analysis's result, whether an input has changed since."""
+    against: str | None = None
+    """For an analysis's result of two cohorts, the second."""
 
     assay: str | None = None
     """For calls, the sort of assay that made them."""
@@ -95,6 +97,8 @@ class Source:
 
     @property
     def full_title(self) -> str:
+        if self.against:
+            return f"{self.kind} {self.cohort} {self.name}"
         return self.title + (f" of {self.cohort}" if self.cohort else "")
 
     @property

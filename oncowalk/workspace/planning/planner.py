@@ -145,6 +145,8 @@ class Planner:
                 "The subgraph is the whole cohort's: loaded pairs cannot be recomputed for a "
                 "subtype without expression."
             )
+        if not isinstance(computation, Method):
+            notes += self._add_results(sources, computation.reads)
         asked = (self.cohort, computation, options, self.selection)
         plan = Plan(*asked, sources, needed, self.subtype, pairs, self._sheets(sources))
         kinds = in_order({*sources, *(source.kind for source in plan.used)})
@@ -154,6 +156,20 @@ class Planner:
             notes=notes + self.contents.edit_notes(plan.used, parts),
             revisions=self.contents.revisions(plan.used, parts),
         )
+
+    def _add_results(self, sources: dict[str, list[Source]], analyses: frozenset[str]) -> list[str]:
+        """Take these analyses' results for the same tumours, unless they are stale."""
+        notes = []
+        for result in (
+            it for kind in sorted(analyses) for it in self.contents.of(kind, self.cohort)
+        ):
+            if result.subtype != self.selection.subtype:
+                continue
+            if result.stale:
+                notes.append(f"Left out {result.full_title}, which is stale; analyse that first.")
+            else:
+                sources.setdefault(result.kind, []).append(result)
+        return notes
 
     def _has_columns(self) -> bool:
         """Subtypes and barcodes give clinical columns without any clinical table."""

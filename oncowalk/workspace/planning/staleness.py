@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from oncowalk.analyses import analysis_named
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import InputKind
 from oncowalk.queries.store.runs import Run
@@ -77,15 +78,32 @@ def _where(contents: Contents, is_outdated: Callable[[_Recipe], bool]) -> Outdat
         for n, run in enumerate(contents.runs)
         if not run.stale
     }
-    results = {
-        it: _Recipe(it.cohort, it.kind, it.options, it.selection, it.derived_from)
-        for it in contents.sources
-        if it.cohort and it.selection and not it.stale
-    }
+    current = [it for it in contents.sources if it.is_result and not it.stale]
+    results = [
+        it
+        for it in current
+        if any(
+            is_outdated(_Recipe(cohort, it.kind, it.options, it.selection or "", it.derived_from))
+            for cohort in filter(None, (it.cohort, it.against))
+        )
+    ]
     return Outdated(
         [contents.runs[n] for n, made in runs.items() if is_outdated(made)],
-        [source for source, made in results.items() if is_outdated(made)],
+        list(dict.fromkeys(results + readers_of(contents, results))),
     )
+
+
+def readers_of(contents: Contents, results: Collection[Source]) -> list[Source]:
+    """The current results of analyses that take one of these, or would if they were made again."""
+    return [
+        reader
+        for reader in contents.sources
+        for it in results
+        if reader.is_result
+        and not reader.stale
+        and (reader.cohort, reader.subtype) == (it.cohort, it.subtype)
+        and it.kind in analysis_named(reader.kind).reads
+    ]
 
 
 def _takes_more(made: _Recipe, contents: Contents, added: Collection[Source]) -> bool:

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from oncowalk.errors import InputError
 from oncowalk.model import InputKind
-from oncowalk.model.slugs import words_of
 from oncowalk.queries.adhoc.library import Question
 from oncowalk.queries.adhoc.parameters import (
     NAME_KINDS,
@@ -19,7 +18,7 @@ from oncowalk.queries.store.runs import Run
 from oncowalk.workspace import lookup
 from oncowalk.workspace.contents import Contents, Part
 from oncowalk.workspace.inputs import INPUTS
-from oncowalk.workspace.naming import folded, listing
+from oncowalk.workspace.naming import folded, listing, subtypes_meant
 
 
 class Binding:
@@ -96,10 +95,13 @@ class Binding:
         """Find the stored result; return the names still to resolve. No ranking is needed."""
         cohort, subtype = contents.cohort(self.values["cohort"]), self.values.get("subtype", "")
         command = ["oncowalk", "analyze", analysis, cohort, *["--subtype", subtype] * bool(subtype)]
-        wanted = words_of(subtype)
-        stored = [
-            it for it in contents.of(analysis, cohort) if words_of(it.subtype or "") == wanted
-        ]
+        results = contents.of(analysis, cohort)
+        meant = subtypes_meant(subtype, (it.subtype for it in results if it.subtype))
+        if len(meant) > 1:
+            raise InputError(
+                f"Subtype {subtype!r} is ambiguous; choose from {listing(sorted(meant))}."
+            )
+        stored = [it for it in results if (it.subtype in meant if subtype else not it.subtype)]
         self.if_empty = self.question.if_empty
         if not stored:
             self.if_empty = (
