@@ -123,6 +123,11 @@ def real_cases(folder: Path) -> Iterator[Case]:
     yield Case("cBioPortal MAF", read_alterations, wide)
     yield from variant_cases(folder)
     yield Case("GISTIC", read_alterations, DATA / "formats/gistic_all_thresholded.by_genes.txt.gz")
+    coordinates = [read_features(DATA / "genes/grch37.rda").value]
+    placed = partial(read_alterations, features=lambda: coordinates)
+    yield Case("segments", placed, DATA / "copy_number/HNSC.seg.gz")
+    fusions = partial(read_alterations, cancer_type="PRAD")
+    yield Case("fusions", fusions, DATA / "cohorts/tcga_fusions_gao2018.tsv.gz")
     yield Case("0/1 matrix", read_alterations, DATA / "driver_irw/BRCA.mutations.tsv.gz")
     yield Case("expression", read_expression, DATA / "expression/KIRP_paired32.tsv.gz")
     yield Case("counts", read_expression, DATA / "expression/BRCA_30T_30N_star_counts.tsv.gz")

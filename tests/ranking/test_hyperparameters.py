@@ -20,6 +20,7 @@ from oncowalk.ranking.methods.oncowalk import OncowalkOptions, with_hyperparamet
 from tests.ranking.simulated_cohorts import Design, alterations, gene_names, with_segments
 from tests.ranking.test_atlas import atlas, members
 from tests.ranking.test_deep_reading import deeply_read
+from tests.ranking.test_rearrangements import rearranged
 
 MANUAL = Path(__file__).parents[2] / "docs" / "oncowalk-method.md"
 SIZE = 600
@@ -76,7 +77,7 @@ def test_the_model_reads_every_hyperparameter():
     rates = GeneFeatures(gene_names(SIZE), names(["mu_syn"]), np.ones((SIZE, 1)))
     features = GeneFeatures.joined([study().features, rates])
     with_atlas = replace(study(), atlas=atlas(), features=features)
-    for inputs in (study(), with_atlas, deeply_read(), deeply_read(share=1.0)):
+    for inputs in (study(), with_atlas, deeply_read(), deeply_read(share=1.0), rearranged()):
         with_hyperparameters(Watched()).rank(inputs, OncowalkOptions())
     assert set(Hyperparameters.model_fields) - used == set()
 

@@ -202,9 +202,9 @@ class TestCopyNumber:
 
     def test_a_segment_is_one_event_at_its_peak(self):
         table = by_gene(Inputs(alterations=(self.gains({400: 0.4}),)))
-        (selected,) = table.index[table["q_value"] < 0.1]
-        assert selected in GENES[399:402]
-        assert table.iloc[0]["role"] == "oncogene"
+        assert table.index[0] in GENES[399:402]
+        assert table.iloc[0]["call"] == "candidate"
+        assert table["q_value"].min() > 0.1
         assert 1 <= table["copy_number_part"][GENES[380:420]].gt(0).sum() <= 5
 
     def test_other_evidence_chooses_the_driver(self):

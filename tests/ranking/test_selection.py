@@ -215,7 +215,7 @@ class TestSegments:
         (found,) = Segment(np.arange(3), np.log(factors), "").targets(logit(chance), HYPER)
         rivals = 1 + chance[0] * factors[0] + chance[2] * factors[2]
         assert (found.gene, np.exp(found.log_bf)) == (1, pytest.approx(300))
-        assert np.exp(found.gain) == pytest.approx(1 + 300 / rivals)
+        assert np.exp(found.net_log_bf) == pytest.approx(300 / rivals)
 
     def test_a_sure_driver_at_the_edge_does_not_take_the_segment_from_its_peak(self):
         segment = Segment(np.arange(3), np.array([27.0, 26.5, 6]), "")

@@ -1,20 +1,22 @@
 """What a cohort's calls say about selection, gene by gene, before any prior."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
-from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Flags, Floats, GeneFeatures, Inputs, Names, names
 from oncowalk.model.arrays import positions, vocabulary
 from oncowalk.ranking.driver_model.atlas.patterns import Patterns
 from oncowalk.ranking.driver_model.background import Background, Traits
 from oncowalk.ranking.driver_model.coverage import deep_reading
 from oncowalk.ranking.driver_model.excess import excess, usual_missense_led
+from oncowalk.ranking.driver_model.fusions import Fusions
 from oncowalk.ranking.driver_model.hotspots import Sites, hotspots
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
+from oncowalk.ranking.driver_model.loci import Loci
+from oncowalk.ranking.driver_model.peaks import ROLES, UNPLACED, Peaks, placed_genes
 from oncowalk.ranking.driver_model.screens import Screen, screens_of
 from oncowalk.ranking.driver_model.segments import Segment, segments, shared_calls
 from oncowalk.ranking.driver_model.variant_fit import VariantFit
@@ -29,6 +31,8 @@ class Genome:
 
     genes: Names
     exome: Flags
+    loci: Callable[[], Loci]
+    """Worked out on first use."""
 
     @classmethod
     def of(cls, inputs: Inputs, hyper: Hyperparameters) -> "Genome":
@@ -45,7 +49,7 @@ class Genome:
         ):
             coding = names([])  # a list of some other genome's genes
         genes = vocabulary(np.concatenate([called, coding]))[0]
-        return cls(genes, positions(genes, coding) >= 0)
+        return cls(genes, positions(genes, coding) >= 0, cache(partial(Loci.of, inputs, genes)))
 
     def covered_by(self, screen: Screen) -> Flags:
         """The genes that a screen is known to have assayed, with or without a call."""
@@ -109,8 +113,21 @@ class Evidence:
                     "other genes share them."
                 )
         for screen in screens.copy_number:
-            for kind, role in ((Kind.AMPLIFICATION, "oncogene"), (Kind.DELETION, "suppressor")):
-                evidence._add_copy_number(screen.take(screen.kind == kind), role)
+            loci, peaks = genome.loci(), None
+            if (
+                placed := placed_genes(screen, files, genome.genes, genome.exome, loci)
+            ) is not None:
+                peaks = Peaks.of(screen, placed, loci, screens.fusions, hyper)
+            evidence.segments += peaks.segments if peaks else []
+            evidence.notes += peaks.notes if peaks else [UNPLACED]
+            for kind, role in ROLES.items():
+                evidence._add_copy_number(screen.take(screen.kind == kind), role, grouped=not peaks)
+        if screens.fusions:
+            fused = Fusions.of(files, genome.genes, genome.loci(), screens.copy_number, hyper)
+            evidence.segments += fused.pairs
+            evidence.notes += fused.notes
+            for screen in screens.fusions:
+                evidence._add_fusions(screen, genome.covered_by(screen))
         patients = len(set().union(*(file.samples.patient for file in files)))
         np.minimum(evidence.expected_patients, patients, out=evidence.expected_patients)
         return evidence.weighed()
@@ -189,7 +206,7 @@ class Evidence:
         self._add_background(background, screen)
         self.sigma = max(self.sigma, float(np.median(background.sigma)))
 
-    def _add_copy_number(self, screen: Screen, role: str) -> None:
+    def _add_copy_number(self, screen: Screen, role: str, *, grouped: bool = True) -> None:
         if not len(screen):
             return
         calls = screen.take(screen.most_disruptive())
@@ -198,11 +215,21 @@ class Evidence:
             Background.of_copy_number(calls, assayed, self.hyper),
             np.ones(len(calls)),
         )
-        log_bf = excess(background, calls, ones, ones, self.hyper).frequency
-        fewest = 1 if role else 2
-        found = segments(calls, log_bf, role, self.hyper)
-        self.segments += [segment for segment in found if len(segment.genes) >= fewest]
+        if grouped:
+            log_bf = excess(background, calls, ones, ones, self.hyper).frequency
+            fewest = 1 if role else 2
+            found = segments(calls, log_bf, role, self.hyper)
+            self.segments += [segment for segment in found if len(segment.genes) >= fewest]
         self._add_background(background, calls)
+
+    def _add_fusions(self, screen: Screen, listed: Flags) -> None:
+        assayed = listed.copy()
+        assayed[screen.gene] = self.altered[screen.gene] = True
+        unseen = 0 if listed.any() else max(self.hyper.exome_genes - int(assayed.sum()), 0)
+        self.expected_patients += assayed * len(screen.most_disruptive()) / (assayed.sum() + unseen)
+        self.assayed |= assayed
+        room = self.hyper.exome_genes - int(self.assayed.sum())
+        self.unseen = max(min(max(self.unseen, unseen), room), 0)
 
     def _add_background(self, background: Background, screen: Screen) -> None:
         self.assayed |= background.assayed

@@ -15,6 +15,8 @@ from pydantic import (
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Probability = Annotated[float, Field(gt=0, lt=1)]
+_Pair = tuple[Probability, Probability]
+_Side = tuple[Probability, Probability, NonNegativeFloat]
 Normal = tuple[float, PositiveFloat]
 """A mean and a standard deviation."""
 
@@ -158,6 +160,42 @@ class Hyperparameters(BaseModel):
     """Chance of being a segment's target from which a runner-up shares its evidence."""
     segment_share: Probability = 0.5
     """Weight of a segment's Bayes factor, against 1, in its target's q-value."""
+    target_min_odds: PositiveFloat = 0.0005
+    """Odds added to each gene's as the driver of a gain, loss or fusion."""
+    target_prior_power: Share = 0.6
+    """Power of those chances when the genes of a peak or a fused pair share it out."""
+    located_min_probability: Share = 0.02
+    """The same as `target_min_probability`, for a peak or a fused pair."""
+    fusion_sure_probability: Share = 0.95
+    """From this probability, a gene takes the whole evidence of a fused pair that it leads."""
+    arm_share: Share = 0.5
+    """Share of an arm's genes from which a gain or loss is arm-level."""
+    event_gap_bases: tuple[PositiveFloat, PositiveFloat] = (5e6, 2e7)
+    """A wider gap parts a patient's gains or losses: by coordinates, and by bands."""
+    event_pseudocount: NonNegativeFloat = 50.0
+    """Events added to a cohort's in the background of peaks."""
+    fragile_gene_bases: tuple[PositiveFloat, PositiveFloat] = (60000.0, 800000.0)
+    """Gene length from which a deletion within it says less, and that presumed if unknown."""
+    fragile_odds: PositiveFloat = 0.005
+    """Odds that a gene lies where small deletions recur without selection."""
+    peak_share: Probability = 0.2
+    """Share of drivers that focal gains select, and likewise losses."""
+    peak_resolution: tuple[PositiveFloat, Probability] = (12.0, 0.35)
+    """Most by which a peak's log Bayes factors differ, and most of a difference that is kept."""
+    read_through_bases: PositiveFloat = 200000.0
+    """Genes in tandem that lie closer may be joined by a read-through."""
+    fusion_distances: tuple[PositiveFloat, PositiveFloat] = (1000000.0, 10000000.0)
+    """Bases that part near, local and distant pairs of fused genes."""
+    fusion_repeat_chances: tuple[_Pair, _Pair, _Pair] = ((0.1, 0.3), (0.03, 0.15), (0.01, 0.1))
+    """For each, a passenger pair's chance of a second patient, and of each further one."""
+    fusion_pseudocount: PositiveFloat = 100.0
+    """Pairs added to each sort, when the cohort corrects those chances."""
+    fusion_share: Probability = 0.1
+    """Share of drivers that fusions select."""
+    fusion_sides: tuple[_Side, _Side] = ((0.25, 0.3, 1.0), (0.75, 0.1, 8.0))
+    """For 5' and 3': share of drivers, a passenger's chance of more partners, most that count."""
+    fusion_partner_chance: Probability = 0.6
+    """A driver's chance of another partner."""
     companion_shuffles: NonNegativeInt = 12
     """Sorts of a 0/1 matrix's rows in the search for each gene's companion."""
     companion_overlap: Share = 0.7

@@ -16,6 +16,7 @@ _EVIDENCE = {
     "truncation_part": "truncating variants",
     "hotspot_part": "recurrent residues",
 }
+_EVENTS = {"copy_number_part": "segments gained or lost", "fusion_part": "fusions"}
 _PRIOR = {
     "atlas": "the atlas",
     "seed": "seeds",
@@ -28,7 +29,8 @@ _PRIOR = {
 def evidence_notes(inputs: Inputs, evidence: Evidence) -> list[str]:
     kinds = inputs.calls.kind
     used = [words for part, words in _EVIDENCE.items() if part in evidence.parts]
-    used += ["segments gained or lost"] * bool(evidence.segments)
+    parts = {segment.part for segment in evidence.segments}
+    used += [words for part, words in _EVENTS.items() if part in parts]
     notes = [f"Evidence of selection: {', '.join(used) or 'none found'}.", *evidence.notes]
     if not evidence.parts:
         return notes

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oncowalk.model import Floats, Names
+from oncowalk.model import Floats
+from oncowalk.ranking.driver_model.credit import Credit
 from oncowalk.ranking.driver_model.empirical_bayes import Hyperprior, fit_weights
 from oncowalk.ranking.driver_model.evidence import Evidence
 
@@ -20,25 +21,23 @@ class Posterior:
     prior: Floats
     """The log prior odds of selection in this cohort, to within a constant."""
     selected_log_bf: Floats
-    """The log Bayes factor that goes with them, from calls of every kind."""
-    event: Floats
-    """The log Bayes factor of a segment whose likeliest target it is."""
-    role: Names
-    """What that segment makes it."""
+    """The log Bayes factor from variants that goes with them."""
+    credit: Credit
+    """From gains, losses and fusions."""
 
     @property
     def log_odds(self) -> Floats:
-        return sum(self.parts.values(), np.full(len(self.role), self.baseline))
+        return sum(self.parts.values(), np.full(len(self.prior), self.baseline))
 
     @property
     def by_events(self) -> Floats:
         """What calls other than variants add to the log odds."""
-        return self.parts.get("copy_number_part", np.zeros(len(self.role)))
+        return sum(self.credit.parts.values(), np.zeros(len(self.prior)))
 
     @classmethod
     def of(cls, evidence: Evidence, measures: Mapping[str, Floats]) -> "Posterior":
         """Fit the weights of ``measures``, the prior's raw parts, and add the evidence."""
-        hyper, size = evidence.hyper, len(evidence.assayed)
+        hyper = evidence.hyper
         length = np.clip(evidence.traits.likely_length(hyper), *hyper.length_limits)
         # Length makes a gene a larger target for variants, but not for a gain or a loss.
         length_part = (
@@ -49,15 +48,11 @@ class Posterior:
         if "seed" in weights:
             # A seed is listed for this cancer, which speaks for its being selected here.
             parts["seed_part"] = np.log1p(evidence.p_selected * np.expm1(parts["seed_part"]))
-        event, role = np.zeros(size), np.full(size, "", dtype=object)
-        selected = evidence.selected_log_bf
-        if evidence.segments:
-            log_odds = sum(parts.values(), baseline + evidence.log_bf)
-            gain, event, role = _segment_targets(evidence, log_odds, role)
-            parts["copy_number_part"] = gain
-            selected = _or_by_events(evidence, gain)
+        others = baseline + evidence.log_bf
+        score = sum(parts.values(), others + length_part)
+        credit = Credit.of(evidence.segments, others + prior - length_part, score, hyper)
         parts = evidence.parts | ({"length_part": length_part} if length_part.any() else {}) | parts
-        return cls(baseline, parts, weights, prior, selected, event, role)
+        return cls(baseline, parts | credit.parts, weights, prior, evidence.selected_log_bf, credit)
 
 
 def _fitted(
@@ -89,26 +84,3 @@ def _fitted(
     weights = dict(zip(scaled, map(float, fitted), strict=True))
     parts = {f"{name}_part": weight * scaled[name] for name, weight in weights.items()}
     return float(baseline + seen), weights, parts
-
-
-def _or_by_events(evidence: Evidence, gain: Floats) -> Floats:
-    """A gene that other calls select need not be selected through its variants too."""
-    with np.errstate(divide="ignore"):
-        by_events = gain + np.log(-np.expm1(-gain))
-    return np.logaddexp(evidence.selected_log_bf, evidence.log_bf + by_events)
-
-
-def _segment_targets(
-    evidence: Evidence, log_odds: Floats, role: Names
-) -> tuple[Floats, Floats, Names]:
-    """Each gene's gain from segments, the log Bayes factor of one that it leads, and its role."""
-    gain, event = np.zeros((2, len(log_odds)))
-    role = role.copy()
-    for segment in evidence.segments:
-        best, *_ = targets = segment.targets(log_odds, evidence.hyper)
-        for each in targets:
-            gain[each.gene] = max(gain[each.gene], each.gain)
-        event[best.gene] = max(event[best.gene], best.log_bf)
-        if best.log_bf > evidence.hyper.role_log_bf:
-            role[best.gene] = role[best.gene] or segment.role
-    return gain, event, role

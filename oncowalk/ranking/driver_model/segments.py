@@ -1,7 +1,7 @@
 """Genes that are gained or lost together, treated as one event.
 
-Neighbours on a chromosome are altered in nearly the same patients, so segments are found from
-the calls alone and need no gene positions.
+Neighbours on a chromosome are altered in nearly the same patients, so segments can be found from
+the calls alone. Where genes have positions, ``peaks`` does better.
 """
 
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
 from oncowalk.ranking.driver_model.screens import Screen
 
 Bits = NDArray[np.uint64]
+COPY_NUMBER_PART, FUSION_PART = "copy_number_part", "fusion_part"
 
 
 @dataclass(frozen=True)
@@ -23,33 +24,46 @@ class Target:
 
     gene: int
     log_bf: float
-    gain: float
-    """What the segment adds to its log odds: log(1 + BF / (1 + Σ over the others of π·BF))."""
+    net_log_bf: float
+    """What the other genes leave of that: log(BF / (1 + Σ over them of π·BF))."""
+    share: float
+    """The chance that it is the driver, if the segment has one."""
 
 
 @dataclass(frozen=True)
 class Segment:
-    """Genes altered together, more often than the rest of the genome."""
+    """Genes altered together more often than chance allows: gained, lost or fused."""
 
     genes: Index
     log_bf: Floats
     """The log Bayes factor of the event with each gene as its driver; highest at its peak."""
     role: str
+    part: str = COPY_NUMBER_PART
+    located: bool = False
+    """Whether positions or partners say which genes it holds, and not only alike patients."""
 
     def targets(self, log_odds: Floats, hyper: Hyperparameters) -> list[Target]:
-        """The likeliest driver given the odds from other evidence, then any close runners-up.
+        """The likeliest driver given the odds from other evidence, then any runners-up.
 
         Odds enter as probabilities: certainty that a gene drives through its variants is no
         reason to hand it a segment that barely covers it.
         """
         log_posterior = log_expit(log_odds[self.genes]) + self.log_bf
-        order = np.argsort(-log_posterior, kind="stable")
-        close = np.count_nonzero(softmax(log_posterior) >= hyper.target_min_probability)
+        if self.located:
+            # The prior is about drivers of any sort, so it says less of who drives one event.
+            level = hyper.target_prior_power * (log_posterior - self.log_bf) + self.log_bf
+            lift = level - log_posterior + np.diff(np.logaddexp.reduce([level, log_posterior], 1))
+        else:
+            lift = np.zeros(len(self.genes))
+        log_posterior = log_posterior + lift
+        order, shares = np.argsort(-log_posterior, kind="stable"), softmax(log_posterior)
+        least = hyper.located_min_probability if self.located else hyper.target_min_probability
         found = []
-        for place in order[: max(close, 1)]:
+        for place in order[: max(np.count_nonzero(shares >= least), 1)]:
             others = np.logaddexp.reduce(np.append(np.delete(log_posterior, place), 0))
             factor = float(self.log_bf[place])
-            found.append(Target(self.genes[place], factor, np.logaddexp(0, factor - others)))
+            net = factor + lift[place] - others
+            found.append(Target(self.genes[place], factor, net, shares[place]))
         return found
 
 

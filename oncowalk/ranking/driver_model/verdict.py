@@ -9,7 +9,7 @@ from scipy.special import logit
 from oncowalk.model import Flags, Floats, Names
 from oncowalk.ranking.driver_model.evidence import Evidence
 from oncowalk.ranking.driver_model.posterior import Posterior
-from oncowalk.ranking.driver_model.probability import driver_calls, probabilities
+from oncowalk.ranking.driver_model.probability import CANDIDATE, DRIVER, driver_calls, probabilities
 from oncowalk.ranking.driver_model.roles import roles
 from oncowalk.ranking.numerics.fdr import false_discovery_rates
 
@@ -28,17 +28,24 @@ class Verdict:
     def of(cls, evidence: Evidence, posterior: Posterior, patients: np.ndarray) -> Self:
         """``evidence`` is the cohort's alone, and ``patients`` those with each gene altered."""
         hyper, assayed, unseen = evidence.hyper, evidence.assayed, evidence.unseen
-        log_bf = evidence.log_bf
+        log_bf, credit = evidence.log_bf, posterior.credit
+        q_value = q_values(log_bf, assayed, unseen)
         if evidence.segments:
             share = hyper.segment_share
-            log_bf = log_bf + np.logaddexp(0, posterior.event + logit(share)) + np.log1p(-share)
-        q_value = q_values(log_bf, assayed, unseen)
+            log_bf = log_bf + np.logaddexp(0, credit.log_bf + logit(share)) + np.log1p(-share)
+            # An event's significance is a gene's only as far as the gene is known to drive it.
+            q_value = np.maximum(q_values(log_bf, assayed, unseen), np.fmin(q_value, credit.doubt))
         probability = probabilities(
             posterior.selected_log_bf, posterior.prior, assayed, unseen, hyper
         )
-        supported = (log_bf > hyper.call_min_log_bf) & (patients >= hyper.call_min_patients)
+        by_variants = probability >= hyper.driver_min_probability
+        probability += (1 - probability) * credit.probability * assayed
+        supported = np.maximum(log_bf, posterior.by_events) > hyper.call_min_log_bf
+        supported &= patients >= hyper.call_min_patients
         call = driver_calls(probability, supported, hyper)
-        return cls(q_value, roles(evidence, q_value, posterior.role), probability, call)
+        # An event's rival genes must not each pass for its driver.
+        call[(call == DRIVER) & ~by_variants & (probability < 1 - hyper.driver_fdr)] = CANDIDATE
+        return cls(q_value, roles(evidence, q_value, credit.role), probability, call)
 
 
 def q_values(log_bf: Floats, assayed: Flags, unseen: int) -> Floats:
