@@ -62,6 +62,8 @@ class Part:
     values: Mapping[str, Any]
     """Its value under "", or one for each targeted panel under the panel's name."""
     account: Account
+    placed: bool = False
+    """Whether reading it took genes' coordinates, so that other ones may give another value."""
 
 
 @dataclass(frozen=True)

@@ -302,7 +302,14 @@ INPUTS: dict[str, InputSpec] = {
 }
 """In the order that a study loads them: the HGNC table first, so that all the others use it."""
 
-_BUNDLES: tuple[LoadSpec, ...] = ()
+_BUNDLES = (
+    LoadSpec(
+        name="cbioportal",
+        reader="oncowalk.loader.cbioportal:read_cbioportal",
+        per_cohort=True,
+        adds_up=True,
+    ),
+)
 """The commands that have no kind of their own: their readers give parts of the kinds above."""
 
 

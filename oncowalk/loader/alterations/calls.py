@@ -31,3 +31,5 @@ class Calls:
     """As ``Alterations.lists_all``."""
     gene_ids: tuple[str, ...] = ()
     """As in ``Alterations``."""
+    files: tuple[str, ...] = ()
+    """The files' names, if they are several files' calls."""

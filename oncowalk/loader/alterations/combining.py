@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -38,10 +39,25 @@ class FileCalls:
         tally = replace(own, stream=whole, kept=own.kept[rows], notes=own.stream.notes + own.notes)
         columns = {it.name: _taken(getattr(calls, it.name), rows) for it in fields(calls)}
         # A matrix names genes and samples that have no call.
-        columns |= {"sample": calls.sample.at(rows), "tally": tally}
+        columns |= {
+            "sample": calls.sample.at(rows),
+            "tally": tally,
+            "files": (own.stream.origin.name,),
+        }
         if calls.assay != "variants":
             columns["gene"] = calls.gene.at(rows)
         return cls(name, Calls(**columns))
+
+    @cached_property
+    def tumor(self) -> str | None:
+        """Its tumour, if it has just one."""
+        named = {*self.calls.sample.values, *self.calls.sequenced} - {""}
+        return named.pop() if len(named) == 1 else None
+
+    def of_tumor(self, name: str) -> "FileCalls":
+        """With its one tumour under another name."""
+        sample = self.calls.sample.mapped(lambda typed: typed and name)
+        return replace(self, calls=replace(self.calls, sample=sample, sequenced=(name,)))
 
 
 def _taken(field: Any, rows: Flags) -> Any:
@@ -62,10 +78,10 @@ def combined(files: Sequence[FileCalls]) -> Calls:
         if it.name != "tally"
     }
     calls = Calls(**joined, tally=_tally(files))
-    tumors = [{*it.sample.values, *it.sequenced} - {""} for it in every]
-    if len(files) > 1 and all(len(own) == 1 for own in tumors):
+    tumors = [file.tumor for file in files if file.tumor]
+    if len(tumors) == len(files) > 1:
         # With a file for each tumour, one that a sample sheet adds was not sequenced.
-        calls = replace(calls, sequenced=tuple(sorted(set[str]().union(*tumors))))
+        calls = replace(calls, sequenced=tuple(sorted(set(tumors))))
     calls.tally.drop(_in_earlier_file(calls, sizes), "repeats")
     return calls
 
@@ -80,7 +96,9 @@ def _joined(parts: list[Any], sizes: list[int]) -> Any:
         return Variants.joined([it or Variants.unknown(size) for it, size in pairs])
     if isinstance(given, np.ndarray):
         return np.concatenate(parts)
-    return tuple(item for part in parts for item in part) if isinstance(given, tuple) else given
+    if isinstance(given, tuple):
+        return tuple(dict.fromkeys(item for part in parts for item in part))
+    return all(parts) if isinstance(given, bool) else given
 
 
 def _stacked(columns: Sequence[Column]) -> Column:

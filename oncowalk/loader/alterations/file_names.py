@@ -73,11 +73,12 @@ def tumor_names(paths: Sequence[str], folder: str) -> list[str]:
     for path in paths:
         *folders, file = path.split("/")
         steps = map(_without_pipeline, (*folders, stem(file)))
-        keys.append(tuple(dict.fromkeys(filter(None, steps))) or (folder,))
+        own = (step for step in steps if step and not is_placeholder(step))
+        keys.append(tuple(dict.fromkeys(own)) or (folder,))
     while len(set(keys)) > 1 and len({key[-1] for key in keys}) == 1 < min(map(len, keys)):
         keys = [key[:-1] for key in keys]
     endings = Counter(key[start:] for key in set(keys) for start in range(len(key)))
     shortest = (
         next((key[-n:] for n in range(1, len(key)) if endings[key[-n:]] == 1), key) for key in keys
     )
-    return list(map("_".join, shortest))
+    return ["_".join(key).encode(errors="replace").decode() for key in shortest]

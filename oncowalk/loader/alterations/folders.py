@@ -1,7 +1,7 @@
 """Which of many files hold calls, and whose tumours they are if the files do not say."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from oncowalk.errors import InputError
@@ -32,20 +32,41 @@ def calls_by_assay(
     members, passed_over = _with_calls(files, besides)
     tumors = tumor_names(list(members), files.path.name if files.path else files.name)
     whole = Stream(Origin.standing_for(files.name, str(files)))
-    found: dict[str, list[FileCalls]] = {}
+    found: list[FileCalls] = []
     task, rows = f"Reading the {count_of(len(members))} of {files.name}", 0
     for done, (name, origin) in enumerate(members.items()):
         progress(task, done, len(members))
-        calls = read(Stream(replace(origin, tumor=tumors[done])))
-        file = FileCalls.of(name, calls, whole)
-        found.setdefault(calls.assay, []).append(file)
-        limits.CALLS.check(rows := rows + len(file.calls.gene), whole.origin)
-    assays = sorted(found, key=lambda assay: (assay != "variants", assay))
-    every = [combined(found.pop(assay)) for assay in assays]
+        try:
+            found.append(
+                FileCalls.of(name, read(Stream(replace(origin, tumor=tumors[done]))), whole)
+            )
+        except InputError as error:
+            if names_calls(origin.name) or origin.path is None:
+                raise
+            remedy = "If it is no file of calls, move it or leave it out with a glob."
+            raise InputError(f"{error}\n{remedy}") from None
+        limits.CALLS.check(rows := rows + len(found[-1].calls.gene), whole.origin)
+    found = _named_alike(found, tumors)
+    assays = sorted({file.calls.assay for file in found}, key=lambda it: (it != "variants", it))
+    every = [combined([it for it in found if it.calls.assay == assay]) for assay in assays]
     if passed_over:
         shown = listed(sorted(passed_over), 3)
         every[0].tally.notes.append(f"Passed over {count_of(len(passed_over))}: {shown}.")
     return every
+
+
+def _named_alike(files: Sequence[FileCalls], by_path: Sequence[str]) -> list[FileCalls]:
+    """A file with no name for its tumour takes the one that the tumour's other files give."""
+    given: dict[str, set[str]] = {}
+    for file, tumor in zip(files, by_path, strict=True):
+        if file.tumor and file.tumor != tumor:
+            given.setdefault(tumor, set()).add(file.tumor)
+    return [
+        file.of_tumor(*given[tumor])
+        if file.tumor == tumor and len(given.get(tumor, ())) == 1
+        else file
+        for file, tumor in zip(files, by_path, strict=True)
+    ]
 
 
 def _with_calls(files: FileSet, besides: Collection[Origin]) -> tuple[dict[str, Origin], list[str]]:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
+from oncowalk.loader.samples import Sheet
 from oncowalk.loader.table.origin import Data
 
 
@@ -14,6 +16,11 @@ class Hints:
     columns: Mapping[str, str] | None = None
     tumor: str | None = None
     sheet: Data | None = None
+
+    @cached_property
+    def samples(self) -> Sheet | None:
+        """The sheet, read once for all the files."""
+        return None if self.sheet is None else Sheet.read(self.sheet, needs_tissue=False)
 
     @property
     def named_columns(self) -> dict[str, str]:

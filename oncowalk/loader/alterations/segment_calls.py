@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from oncowalk.errors import InputError
 from oncowalk.loader.alterations.calls import Calls
 from oncowalk.loader.alterations.segment_table import SegmentTable
 from oncowalk.loader.alterations.thresholds import Thresholds
@@ -36,6 +37,10 @@ _BIN, _WIDEST_BIN = 10_000, 1_000_000
 _NAMED_BUILD = re.compile("|".join(BUILD_NAMES))
 
 
+class NoCoordinates(InputError):
+    """No table of gene features places genes on the segments' build."""
+
+
 @dataclass(frozen=True)
 class Placing:
     """What it takes to find the genes in segments."""
@@ -59,9 +64,10 @@ class Placing:
                 return found, self._columns[build]
         others = sorted({it.build or "an unknown build" for it in self._choices})
         held = f"those loaded are on {' and '.join(others)}" if others else "none are loaded"
-        raise stream.error(
-            f"has segments on {build}, which need gene coordinates on {build}; {held}. Load a table"
-            " of gene, chromosome, start and end with `oncowalk load gene-features` first."
+        raise NoCoordinates(
+            f"{stream.origin} has segments on {build}, which need gene coordinates on {build};"
+            f" {held}. Load a table of gene, chromosome, start and end with"
+            " `oncowalk load gene-features` first."
         )
 
 

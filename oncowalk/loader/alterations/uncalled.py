@@ -24,7 +24,7 @@ _FEW_UNCALLED = 0.1
 def uncalled_tumors(sheet: Sheet, calls: Calls) -> list[str]:
     """The sheet's tumours that belong in the file's denominator though it does not name them."""
     tally, called = calls.tally, {spelling(name) for name in calls.sample.values}
-    sequenced, stated = _sequenced(sheet, tally.stream.origin.name)
+    sequenced, stated = _sequenced(sheet, {*calls.files} or {tally.stream.origin.name})
     found = {spelling(name): name for name in sequenced if _is_tumor(sheet, name)}
     uncalled = [name for key, name in found.items() if key not in called]
     if not uncalled:
@@ -53,7 +53,7 @@ def _is_tumor(sheet: Sheet, name: str) -> bool:
     return not (looks_normal(name) if normal is None else normal)
 
 
-def _sequenced(sheet: Sheet, file_name: str) -> tuple[list[str], bool]:
+def _sequenced(sheet: Sheet, files: set[str]) -> tuple[list[str], bool]:
     """The samples that no column rules out, and whether a column vouches for them."""
     table = sheet.table
     answers = [it for it in map(table.find, _SEQUENCED_COLUMNS) if it is not None]
@@ -62,7 +62,7 @@ def _sequenced(sheet: Sheet, file_name: str) -> tuple[list[str], bool]:
     kept = ~sample.among(MISSING) & ~assay.where(_is_other_assay)
     if said:
         kept &= np.any([it.where(lambda word: word.lower() not in _NO) for it in said], axis=0)
-    own = file.where(lambda path: PureWindowsPath(path).name == file_name)
+    own = file.where(lambda path: PureWindowsPath(path).name in files)
     if own.any():
         kept &= own
     return list(sample.cells[kept]), bool(said) or bool(own.any())

@@ -12,6 +12,7 @@ from oncowalk.loader.seeds.catalogs import CATALOGS, Entries, recognize_catalog
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally, choice
 from oncowalk.loader.table.columns import NO_GENE, Column, are_numbers, listed
+from oncowalk.loader.table.key_values import is_panel, panel_of
 from oncowalk.loader.table.layout import key, split
 from oncowalk.loader.table.matrices import ID_COLUMNS, SYMBOL_COLUMNS
 from oncowalk.loader.table.origin import Data
@@ -101,6 +102,8 @@ def _entries(
     format: str | None,
 ) -> Entries:
     format = choice("format", format, FORMATS)
+    if not (format or column or cancer_type or gene_set or min_score) and is_panel(stream):
+        return _plain(stream, "cBioPortal panel", Column.of(panel_of(stream)[1]))
     table = Table.open(stream)
     format = format or ("table" if column and not cancer_type else _recognize(table))
     if format in CATALOGS:

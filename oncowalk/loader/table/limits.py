@@ -36,6 +36,7 @@ LINE_BYTES = Limit(8 * 10**6, "bytes in a line", _WRONG_FILE)
 KEY_BYTES = Limit(4000, "bytes in a name", "Check the file's separators and quotes.")
 """Names become keys of Neo4j's indexes, which hold about 8 KB."""
 FILES = Limit(500_000, "files", "Check that it is the folder you meant.")
+HEADER_BYTES = Limit(4 * 10**6, "bytes between two files of an archive", _WRONG_FILE)
 GENES = Limit(2 * 10**6, "genes or probes", _WRONG_FILE)
 PATHWAYS = Limit(500_000, "pathways", _WRONG_FILE)
 SAMPLES = Limit(250_000, "samples", "Split it into cohorts.")
@@ -60,4 +61,13 @@ def expansion(origin: Origin) -> Limit:
         500 * 10**6 + EXPANSION_RATIO * origin.size,
         "bytes when expanded, for a file of its size",
         "Look for long repeated text or a stray far-off cell, or save it as text.",
+    )
+
+
+def archive(origin: Origin) -> Limit:
+    """For all the files of a tar or zip archive together."""
+    return Limit(
+        min(expansion(origin).most, FILE_BYTES.most),
+        "bytes when unpacked, for an archive of its size",
+        "If it is the right file, unpack it yourself and load the folder.",
     )

@@ -69,6 +69,8 @@ class Source:
     """The command and name of the load, if that gave several sources: "cbioportal prad"."""
     parts: int = 1
     """How many sources that load gave."""
+    placed_by: list[str] | None = None
+    """If reading it took genes' coordinates, the fingerprints of the tables of gene features."""
     batch: str | None = None
     """Where each file is a load of its own, the folder, glob or name that they came under."""
 

@@ -147,6 +147,7 @@ class Change:
     def _stage(self, load: "Load", part: Part, parts: int, checker: Checker) -> Iterator[Source]:
         """A source for each of a part's values, of the ``parts`` that the load has in all."""
         sha256, options = load.content
+        features = sorted(it.fingerprint for it in self.pending.current(InputKind.FEATURES))
         for panel, typed in part.values.items():
             name = ":".join(filter(None, (load.name, part.label, panel)))
             self._require_free(part.kind, name, load)
@@ -164,6 +165,7 @@ class Change:
                 assay=getattr(typed, "assay", None),
                 bundle=None if (part.kind, name) == (load.kind, load.name) else load.title,
                 parts=parts,
+                placed_by=features if part.placed else None,
                 **load.place,
             )
             if isinstance(typed, Network):

@@ -15,7 +15,7 @@ from oncowalk.errors import InputError
 from oncowalk.loader.table.file_sets import Files, FileSet, as_inputs, files_of, members_of, stem
 from oncowalk.loader.table.origin import Data, LoadedCohort, Origin, origin_of
 from oncowalk.model import Loaded, Part, Progress, no_progress
-from oncowalk.workspace.inputs import LoadSpec
+from oncowalk.workspace.inputs import InputSpec, LoadSpec
 from oncowalk.workspace.naming import fingerprint, path_text
 from oncowalk.workspace.requests.base import Name, Request, field
 
@@ -138,8 +138,12 @@ class Load:
         reader = self.spec.read()
         takes, supplied = inspect.signature(reader).parameters, supplied | {"progress": progress}
         told = {name: it for name, it in supplied.items() if name in takes}
+        if "features" in told:
+            told["features"] = cache(told["features"])
         loaded: Loaded[Any] = reader(main, **dict(others), **self.settings, **told)
-        return loaded.parts or (Part(self.kind, "", {"": loaded.value}, loaded.account),)
+        parts = loaded.parts or (Part(self.kind, "", {"": loaded.value}, loaded.account),)
+        placed = "features" in told and told["features"].cache_info().misses > 0
+        return tuple(replace(part, placed=placed) for part in parts)
 
 
 def loads_of(request: LoadRequest) -> list[Load]:
@@ -181,4 +185,6 @@ def is_cohort_name(typed: object) -> bool:
 
 
 def _default_name(spec: LoadSpec, file: Origin | FileSet) -> str:
-    return path_text(stem(file.name) if spec.each_file and isinstance(file, Origin) else file.name)
+    """A study's archive has the name of its folder."""
+    by_stem = isinstance(file, Origin) and (spec.each_file or not isinstance(spec, InputSpec))
+    return path_text(stem(file.name) if by_stem else file.name)

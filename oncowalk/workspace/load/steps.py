@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from oncowalk.errors import InputError
+from oncowalk.model import InputKind
 from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.inputs import load_specs
@@ -50,10 +51,13 @@ def steps_for(
     namesakes = [[s for s in contents.loads if is_namesake(s, load)] for load in loads]
     going = {source for sources in (dropped, *namesakes) for source in sources}
     staying = [source for source in contents.loads if source not in going]
+    tables: list[Source | Load] = [*staying, *loads]
+    features = sorted(it.fingerprint for it in tables if it.kind == InputKind.FEATURES)
     steps: list[Step] = []
     for load, old in zip(loads, namesakes, strict=True):
         same = _copied(load, staying, steps) if load.spec.adds_up else None
-        if same is None and _are_current(old, load, contents):
+        placed_alike = all(source.placed_by in (None, features) for source in old)
+        if same is None and placed_alike and _are_current(old, load, contents):
             same = None if respell and old[0].load_name != load.name else old
         steps.append(Step(load, old, same))
     return steps

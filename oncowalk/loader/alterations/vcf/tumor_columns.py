@@ -40,8 +40,8 @@ class TumorColumns:
         if hints.tumor is not None:
             tumors = _matching(header, hints.tumor)
         else:
-            if hints.sheet is not None and None in normal and len(samples) > 1:
-                normal = _by_sheet(samples, normal, Sheet.read(hints.sheet, needs_tissue=False))
+            if None in normal and len(samples) > 1 and hints.samples is not None:
+                normal = _by_sheet(samples, normal, hints.samples)
             tumors = _tumors(header, normal, stated)
             assumed = len(tumors) > 1 and True not in normal and None in normal
         own = [renamed.get(samples[i], samples[i]) for i in tumors]

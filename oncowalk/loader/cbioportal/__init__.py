@@ -1,0 +1,5 @@
+"""cBioPortal studies."""
+
+from oncowalk.loader.cbioportal.reader import read_cbioportal
+
+__all__ = ["read_cbioportal"]
