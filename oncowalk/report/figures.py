@@ -6,23 +6,14 @@ import numpy as np
 import pandas as pd
 
 from oncowalk.report.content import Benchmark, Calls, CohortReport, Interactions
+from oncowalk.report.kinds import COPY_NUMBER, KIND_COLORS
 
 Tables = Mapping[str, pd.DataFrame]
 Figures = Mapping[str, Tables]
 
-KIND_COLORS = {
-    "Altered": "#2f6690",
-    "Missense": "#2a9d6f",
-    "In-frame": "#b5832d",
-    "Truncating": "#20242b",
-    "Fusion": "#8e4fc9",
-    "Amplified": "#e2574c",
-    "Deleted": "#4f8fe0",
-}
 _ROWS = 25
 _POINTS = 1500
 _LABELS = 12
-_COPY_NUMBER = ("Amplified", "Deleted")
 _WORDS = {"go": "GO", "length": "gene length"}
 
 
@@ -106,7 +97,7 @@ def _excess(cohort: CohortReport) -> Tables:
 
 def _oncoprint(cohort: CohortReport, calls: Calls) -> Tables:
     rows = pd.DataFrame({"gene": calls.drawn}).merge(cohort.genes[["gene", "frequency"]])
-    blocks, copies = calls.blocks, calls.blocks["kind"].isin(_COPY_NUMBER)
+    blocks, copies = calls.blocks, calls.blocks["kind"].isin(list(COPY_NUMBER))
     kinds = pd.DataFrame(KIND_COLORS.items(), columns=["kind", "color"])
     return {
         "rows": rows.assign(patients=calls.patients),

@@ -11,16 +11,25 @@ import pandas as pd
 from pandas.api.types import is_float_dtype
 
 from oncowalk.report.content import CohortReport
-from oncowalk.report.figures import KIND_COLORS, Figures, part_title
+from oncowalk.report.figures import Figures, part_title
+from oncowalk.report.kinds import KIND_COLORS
+
+_NAMED = ["gene", "name"]
+
+
+def as_json(value: object) -> str:
+    """Each DataFrame in it becomes an object of columns, which the script's ``rowsOf`` reads."""
+    return json.dumps(value, default=_columns, separators=(",", ":"), allow_nan=False)
 
 
 def encoded(value: object) -> str:
-    text = json.dumps(value, default=_columns, separators=(",", ":"), allow_nan=False)
-    return base64.b64encode(gzip.compress(text.encode(), compresslevel=5, mtime=0)).decode()
+    """What the script's ``unpacked`` reads."""
+    packed = gzip.compress(as_json(value).encode(), compresslevel=5, mtime=0)
+    return base64.b64encode(packed).decode()
 
 
 def gene_names(cohorts: Sequence[CohortReport]) -> pd.DataFrame:
-    table = pd.concat(cohort.genes[["gene", "name"]] for cohort in cohorts)
+    table = pd.concat([pd.DataFrame(columns=_NAMED), *(it.genes[_NAMED] for it in cohorts)])
     return table[table["name"] != ""].drop_duplicates("gene").sort_values("gene")
 
 

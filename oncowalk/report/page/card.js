@@ -7,7 +7,7 @@ const SHOWN_ELSEWHERE = new Set([
 ]);
 
 /** The elements that explain one gene of a cohort. */
-function card(cohort, row, select) {
+export function card(cohort, row, select) {
   const { genes } = cohort;
   const gene = genes.gene[row];
   const sections = {
@@ -24,16 +24,17 @@ function card(cohort, row, select) {
     element("p", { className: "faint" }, cohort.names.get(gene)),
     element("p", {}, element("b", {}, place), `, score ${figures(genes.score[row])}`),
     tagsOf(genes, row),
+    pageOf("gene", gene) && line(element("a", { href: pageOf("gene", gene) }, `${gene} in every cohort`)),
     Object.entries(sections).map(
       ([title, lines]) => present([lines]).length > 0 && [element("h4", {}, title), lines],
     ),
   ]);
 }
 
-const line = (...children) => present(children).length > 0 && element("p", {}, children);
+export const line = (...children) => present(children).length > 0 && element("p", {}, children);
 
 /** Rows of a name, a bar or nothing, and a value. */
-function lines(rows) {
+export function lines(rows) {
   const cells = rows.map(([name, bar, value]) => [span("", name), span("", bar), span("number", value)]);
   return rows.length > 0 && element("div", { className: "lines" }, cells);
 }

@@ -1,44 +1,76 @@
-const LETTER_PIXELS = 9;
+const LETTER_PIXELS = 8;
 const MARGIN_PIXELS = 150;
+const SAVED_PIXELS = 700;
+const GENE_COLUMNS = ["gene", "source", "target"];
+const KEY_STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
-/** A figure that Vega draws from a specification and its tables, as wide as its holder. */
-class Figure {
-  constructor(holder, specs, tables, onPick) {
-    Object.assign(this, { holder, specs, tables, onPick });
-    this.spec = specs[holder.dataset.figure.split(" ")[0]];
-    const buttons = ["svg", "png"].map((format) =>
-      element(
-        "button",
-        { type: "button", title: "Save this figure", onclick: () => this.save(format) },
-        format.toUpperCase(),
-      ),
-    );
-    holder.closest("figure").append(span("save", buttons));
+/**
+ * A figure that Vega draws, in the `.figure` holder of a `panel` from pieces.html.
+ *
+ * The holder names one of page/figures/, which is drawn from `tables` as wide as there is room.
+ * A whole `spec` is drawn at its own size instead, and then `genes` are those that it names.
+ * `about` is the cohort, for a saved figure's title. `onPick` gets a datum with a `gene`.
+ */
+export class Figure {
+  constructor(holder, { tables = {}, spec, genes, about, onPick } = {}) {
+    Object.assign(this, { holder, tables, about, onPick, fixed: Boolean(spec), panel: holder.closest("figure") });
+    this.spec = spec ?? SPECS[holder.dataset.figure.split(" ")[0]];
+    this.genes = new Set(genes ?? Object.values(tables).flatMap((table) => table.gene ?? []));
+    const saver = (format) => button({ title: "Save this figure", onclick: () => this.save(format) }, format.toUpperCase());
+    this.savers = span("save", saver("svg"), saver("png"));
+    this.panel.querySelector("figcaption").after(this.savers);
+    holder.onclick = (event) => this.pick(event.target);
+    holder.onkeydown = (event) => this.press(event);
   }
 
-  async draw() {
-    const room = this.holder.clientWidth;
-    const width = Math.max(room, Number(this.holder.dataset.least));
-    if (!room || width === this.width) return;
-    this.width = width;
+  get title() {
+    return this.panel.querySelector("h3").textContent;
+  }
+
+  /** From the next `draw`, only the genes that `keeps` accepts; if that leaves none, say `otherwise`. */
+  cut(keeps, otherwise) {
+    if (!this.fixed && this.genes.size) Object.assign(this, { keeps, otherwise, width: null });
+  }
+
+  /** Text keeps its size: where there is less room than the holder's `data-least`, it scrolls. */
+  draw(room = this.holder.clientWidth) {
+    const width = this.fixed ? 1 : Math.max(room, Number(this.holder.dataset.least));
+    if (room && width !== this.width) {
+      this.width = width;
+      this.drawing = Promise.resolve(this.drawing).then(() => this.render(width));
+    }
+    return this.drawing;
+  }
+
+  async render(width) {
     this.drawn?.finalize();
+    this.drawn = null;
+    this.savers.hidden = Boolean(this.keeps) && ![...this.genes].some(this.keeps);
+    if (this.savers.hidden) return this.holder.replaceChildren(element("p", { className: "absent" }, this.otherwise));
+    this.holder.style.minHeight = `${this.holder.offsetHeight}px`; // The page must not jump meanwhile.
+    const { title, ...untitled } = this.fitted(width);
+    this.drawn = await this.embed(this.holder, untitled);
+    this.holder.style.minHeight = "";
+    this.markGenes();
+    this.highlight(this.gene);
+  }
+
+  embed(holder, spec) {
+    const kept = (row) => !this.keeps || GENE_COLUMNS.every((name) => !(name in row) || this.keeps(row[name]));
     const filled = (data) =>
-      Object.hasOwn(this.tables, data.name) ? { ...data, values: rowsOf(this.tables[data.name]) } : data;
-    this.drawn = await vegaEmbed(this.holder, this.fitted(width), {
+      Object.hasOwn(this.tables, data.name) ? { ...data, values: rowsOf(this.tables[data.name]).filter(kept) } : data;
+    return vegaEmbed(holder, spec, {
       actions: false,
       ast: true, // Interpret expressions, since the page's policy forbids eval.
-      config: this.specs.theme,
-      patch: (spec) => ({ ...spec, data: spec.data.map(filled) }),
+      config: THEME,
+      patch: (compiled) => ({ ...compiled, data: (compiled.data ?? []).map(filled) }),
       renderer: "svg",
     });
-    this.drawn.view.addEventListener("click", (_, item) => {
-      if (item?.datum?.gene) this.onPick(item.datum, this.holder);
-    });
-    this.highlight(this.gene);
   }
 
   /** The specification at this width; column headings tilt when they would run together. */
   fitted(width) {
+    if (this.fixed) return { ...structuredClone(this.spec), autosize: "pad" };
     const spec = { ...structuredClone(this.spec), width };
     const columns = spec.encoding?.x;
     if (columns?.axis?.orient === "top") {
@@ -49,16 +81,57 @@ class Figure {
     return spec;
   }
 
+  /** Makes a button of each label that begins with one of the figure's genes, the first time that it does. */
+  markGenes() {
+    Object.assign(this.holder, { tabIndex: 0, role: "group", ariaLabel: this.title });
+    this.labels = new Map();
+    for (const label of this.onPick ? this.holder.querySelectorAll("text") : []) {
+      const { text, opacity, mark } = label.__data__ ?? {};
+      const words = String(text ?? "").trim();
+      const gene = [words, words.split(/,? /)[0]].find((name) => this.genes.has(name));
+      if (!gene || opacity === 0 || mark.aria === false) continue;
+      label.dataset.gene = gene;
+      if (this.labels.has(gene)) continue;
+      this.labels.set(gene, Object.assign(label, { tabIndex: -1, role: "button", ariaLabel: gene }));
+      for (let group = label; group !== this.holder; group = group.parentNode) {
+        group.removeAttribute("aria-hidden");
+        if (group !== label && group.role) group.role = "group";
+      }
+    }
+    if (this.labels.size) this.holder.ariaDescription = "The arrow keys move among its genes, and Enter picks one.";
+  }
+
+  pick(target) {
+    const datum = target.dataset.gene ? { gene: target.dataset.gene } : target.__data__?.datum;
+    if (datum?.gene) this.onPick?.(datum, this.holder);
+  }
+
+  press(event) {
+    const labels = [...(this.labels?.values() ?? [])];
+    const place = labels.indexOf(event.target);
+    if (event.altKey || event.metaKey || event.ctrlKey) return;
+    if (labels.length && event.key in KEY_STEPS) {
+      labels.at(place < 0 ? 0 : (place + KEY_STEPS[event.key]) % labels.length).focus();
+    } else if (place >= 0 && ["Enter", " "].includes(event.key)) {
+      this.pick(event.target);
+    } else return;
+    event.preventDefault();
+  }
+
   highlight(gene) {
     this.gene = gene;
+    for (const [own, label] of this.labels ?? []) label.ariaCurrent = own === gene ? "true" : null;
     if (this.spec.signals?.some((signal) => signal.name === "selected")) {
       this.drawn?.view.signal("selected", gene ?? null).runAsync();
     }
   }
 
+  /** Drawn afresh, under a title that says what it shows and of which cohort. */
   async save(format) {
-    const href = await this.drawn.view.toImageURL(format, format === "png" ? 3 : 1);
-    const download = `${this.holder.dataset.figure.replace(" ", "-")}.${format}`;
-    element("a", { href, download }).click();
+    const spec = this.fitted(Math.max(this.width, SAVED_PIXELS));
+    const title = { ...spec.title, text: present([this.title, this.about]).join(": ") };
+    const drawn = await this.embed(element("div"), { ...spec, title, autosize: "pad", padding: 12 });
+    download(await drawn.view.toImageURL(format, format === "png" ? 3 : 1), [this.about, this.title], format);
+    drawn.finalize();
   }
 }

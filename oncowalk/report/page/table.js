@@ -1,130 +1,135 @@
-const PAGE_ROWS = 20;
+/** Text that a spreadsheet would take for a formula, a date or a number. */
+const MISREAD = /^[\s=+\-@]|^[\d.,:/eE%\- ]+$|^(jan|feb|mar|march|apr|april|may|jun|jul|aug|sep|sept|oct|nov|dec)[- ]?\d\d?$/i;
 
-/** Of the patients in whom the gene was assayed. */
-const shareOf = (genes, row) => genes.altered_of_assayed[row] / genes.assayed_patients[row];
+/** A cell of a saved table; an apostrophe keeps text as text. */
+function savedCell(value, separator) {
+  const plain = typeof value === "object" && value ? JSON.stringify(value) : String(value ?? "");
+  const text = typeof value === "string" && MISREAD.test(plain) ? `'${plain}` : plain;
+  return /["\r\n;]/.test(text) || text.includes(separator) ? `"${text.replaceAll('"', '""')}"` : text;
+}
 
-/** The columns that a cohort's data allow; `values` is what each sorts by. */
-function columnsOf({ genes, kinds, colors, names }) {
-  const symbol = (row) =>
-    element("button", { type: "button", className: "gene", title: names.get(genes.gene[row]) ?? "" }, genes.gene[row]);
-  const most = genes.altered_patients?.reduce((one, other) => Math.max(one, other), 1);
-  const altered = (row) => {
-    const count = genes.altered_patients[row];
-    const calls = Object.values(kinds).reduce((sum, counts) => sum + counts[row], 0);
-    const slices = Object.entries(kinds).map(([kind, counts]) => {
-      const width = 100 * Math.sqrt(count / most) * (counts[row] / calls || 0);
-      return element("span", { style: `width: ${width}%; background: ${colors[kind]}` });
-    });
-    const share = genes.assayed_patients[row] > 0 && ` (${percent(shareOf(genes, row))})`;
-    return [whole(count), span("faint", share), span("meter", slices)];
+/** Columns for any table of columns. `x_low` and `x_high` stand beside `x`, as its interval. */
+export function plainColumns(table) {
+  const bounded = (name) => `${name}_low` in table && `${name}_high` in table;
+  const isBound = (name) => /_(low|high)$/.test(name) && bounded(name.replace(/_(low|high)$/, ""));
+  const text = (name, value) => {
+    if (typeof value === "boolean") return value ? "yes" : "no";
+    return /(^|_)[pq]_value$/.test(name) && value !== null ? qValue(value) : figures(value);
   };
-  const shown = (values, format) => ({ values, cell: (row) => format(values[row]), numeric: true });
-  const digits = genes.score.every(Number.isInteger) ? 1 : 4;
-  const notes = genes.gene.map((_, row) => 2 * genes.seed[row] + (genes.listed?.[row] ?? 0));
-  return [
-    { title: "Rank", ...shown(genes.rank, whole) },
-    { title: "Gene", values: genes.gene, cell: symbol },
-    { title: "Score", ...shown(genes.score, (value) => figures(value, digits)), largestFirst: true },
-    { title: "Patients altered", values: genes.altered_patients, cell: altered, numeric: true, largestFirst: true },
-    { title: "Expected", ...shown(genes.expected_patients, expectation), largestFirst: true },
-    { title: "q", ...shown(genes.q_value, qValue) },
-    { title: "Status", values: (genes.role || notes.some(Boolean)) && notes, cell: (row) => tagsOf(genes, row), largestFirst: true },
-  ].filter((column) => column.values);
+  return Object.entries(table)
+    .filter(([name]) => !isBound(name))
+    .map(([name, values]) => ({
+      key: name,
+      title: name.replaceAll("_", " "),
+      values,
+      numeric: values.some((value) => typeof value === "number"),
+      cell: (row) =>
+        bounded(name) && values[row] !== null
+          ? estimate(values[row], table[`${name}_low`][row], table[`${name}_high`][row])
+          : text(name, values[row]),
+    }));
 }
 
-function filtersOf({ genes }) {
-  return [
-    genes.seed.includes(true) && ["Not seeds", (row) => !genes.seed[row]],
-    genes.rare?.includes(true) && ["Rarely altered", (row) => genes.rare[row]],
-    genes.listed && ["In the benchmark", (row) => genes.listed[row]],
-  ].filter(Boolean);
-}
-
-/** Every ranked gene, a page at a time. */
-class RankingTable {
-  constructor(panel, cohort, select) {
-    Object.assign(this, { panel, cohort, select, columns: columnsOf(cohort), page: 0, direction: 1 });
-    this.sortedBy = this.columns[0];
-    this.search = panel.querySelector("input");
-    this.search.oninput = () => {
-      this.refresh();
-      if (this.search.value && this.rows.length) select(cohort.genes.gene[this.rows[0]]);
-    };
-    this.filters = filtersOf(cohort).map(([title, keeps]) => {
-      const box = element("input", { type: "checkbox", onchange: () => this.refresh() });
-      panel.querySelector(".filters").append(element("label", {}, box, ` ${title}`));
-      return { box, keeps };
+/**
+ * A table that sorts, turns its pages, and can be copied or saved. It fills `holder`.
+ *
+ * `data` is an object of columns, which is what is saved, under a name made of the words `name`.
+ * Each of `columns` has a `key`, a `title`, the `values` to sort by and `cell(row)`, and may be
+ * `numeric` or sort `largestFirst`. `onChange({ sort, page })` hears of the reader's choices; by
+ * default the table shows them itself. `onRow(row)` hears of a click.
+ */
+export class Table {
+  constructor(holder, { data, columns = plainColumns(data), name, unit = "row", pageRows = 20, onChange, onRow }) {
+    Object.assign(this, { data, columns, name, unit, pageRows, onRow });
+    const change = onChange ?? ((chosen) => this.show({ ...this.shown, ...chosen }));
+    this.headings = columns.map((column) => {
+      const onclick = () => change({ sort: this.nextSort(column), page: 1 });
+      return element("th", { scope: "col", className: column.numeric ? "number" : "" }, button({ onclick }, column.title));
     });
-    this.headings = this.columns.map((column) => {
-      const button = element("button", { type: "button", onclick: () => this.sort(column) }, column.title);
-      return element("th", { scope: "col", className: column.numeric ? "number" : "" }, button);
-    });
-    panel.querySelector("thead").append(element("tr", {}, this.headings));
-    this.turners = [...panel.querySelectorAll("[data-step]")];
-    for (const button of this.turners) {
-      button.onclick = () => this.show(this.page + Number(button.dataset.step));
-    }
-    this.refresh();
+    const turner = (step, title) => button({ onclick: () => change({ page: this.shown.page + step }) }, title);
+    this.turners = [turner(-1, "Previous"), turner(1, "Next")];
+    this.savers = [
+      button({ title: "Copy every page, for a spreadsheet", onclick: () => this.copy() }, "Copy"),
+      button({ title: "Save every page", onclick: () => this.save() }, "Save CSV"),
+    ];
+    this.body = element("tbody");
+    this.status = element("span", { role: "status" });
+    const head = element("thead", {}, element("tr", {}, this.headings));
+    holder.classList.add("table");
+    holder.append(
+      element("div", { className: "scroll" }, element("table", {}, head, this.body)),
+      element("div", { className: "pager" }, this.status, this.savers, this.turners),
+    );
   }
 
-  sort(column) {
-    this.direction = column === this.sortedBy ? -this.direction : column.largestFirst ? -1 : 1;
-    this.sortedBy = column;
-    this.refresh();
+  /** A column's key, after a minus sign for the largest first. */
+  nextSort({ key, largestFirst }) {
+    const [first, second] = largestFirst ? [`-${key}`, key] : [key, `-${key}`];
+    return this.shown.sort === first ? second : first;
   }
 
-  /** The genes that the search names in full, then those whose symbol or name contains it. */
-  refresh() {
-    const { genes, names } = this.cohort;
-    const typed = this.search.value.trim().toLowerCase();
-    const listed = new Set([typed, ...typed.split(/[\s,;]+/)]);
-    const named = (row) => listed.has(genes.gene[row].toLowerCase());
-    const mentioned = (row) =>
-      `${genes.gene[row]}\n${names.get(genes.gene[row]) ?? ""}`.toLowerCase().includes(typed);
-    const checked = this.filters.filter(({ box }) => box.checked);
-    const { values } = this.sortedBy;
+  /** Show these `rows` (by default all), sorted, at a `page` counted from 1. Those that `lead` come first. */
+  show({ rows = [...(this.columns[0]?.values ?? []).keys()], sort = "", page = 1, leads = () => false } = {}) {
+    const direction = sort.startsWith("-") ? -1 : 1;
+    const sorted = this.columns.find(({ key }) => key === sort.replace(/^-/, ""));
+    const values = sorted?.values;
     const order = (one, other) =>
       (values[one] === null) - (values[other] === null) ||
-      this.direction * ((values[one] > values[other]) - (values[one] < values[other])) ||
-      (values === genes.score || values === genes.rank ? this.tieOrder(one, other) : one - other);
-    const rows = [...genes.gene.keys()].filter((row) => checked.every(({ keeps }) => keeps(row))).sort(order);
-    this.rows = typed ? [...rows.filter(named), ...rows.filter((row) => !named(row) && mentioned(row))] : rows;
+      direction * ((values[one] > values[other]) - (values[one] < values[other])) ||
+      (sorted.ties ?? 0) * direction * (one - other);
+    const ordered = sorted ? [...rows].sort(order) : rows;
+    this.rows = [...ordered.filter(leads), ...ordered.filter((row) => !leads(row))];
+    const pages = Math.ceil(rows.length / this.pageRows);
+    this.shown = { rows, sort, leads, page: Math.max(Math.min(Math.floor(page) || 1, pages), 1) };
     this.headings.forEach((heading, place) => {
-      const direction = this.direction > 0 ? "ascending" : "descending";
-      heading.ariaSort = this.columns[place] === this.sortedBy ? direction : null;
+      heading.ariaSort = this.columns[place] !== sorted ? null : direction > 0 ? "ascending" : "descending";
     });
-    this.show(0);
+    const first = (this.shown.page - 1) * this.pageRows;
+    this.fill(this.rows.slice(first, first + this.pageRows));
+    this.status.textContent = rows.length
+      ? `${whole(first + 1)}–${whole(first + this.visible.length)} of ${counted(rows.length, this.unit)}`
+      : `No ${this.unit} to show.`;
+    this.turners[0].disabled = this.shown.page === 1;
+    this.turners[1].disabled = this.shown.page >= pages;
+    for (const saver of this.savers) saver.disabled = !rows.length;
+    return this;
   }
 
-  /** Scores that look alike once rounded still follow their ranks. */
-  tieOrder(one, other) {
-    return (this.sortedBy.largestFirst ? -1 : 1) * this.direction * (one - other);
-  }
-
-  show(page) {
-    this.page = page;
-    const first = page * PAGE_ROWS;
-    this.visible = this.rows.slice(first, first + PAGE_ROWS);
-    const lines = this.visible.map((row) =>
-      element(
-        "tr",
-        { onclick: () => this.select(this.cohort.genes.gene[row], this.panel) },
-        this.columns.map((column) => element("td", { className: column.numeric ? "number" : "" }, column.cell(row))),
-      ),
-    );
-    this.panel.querySelector("tbody").replaceChildren(...lines);
-    this.panel.querySelector("[role=status]").textContent = lines.length
-      ? `${whole(first + 1)}–${whole(first + lines.length)} of ${whole(this.rows.length)} genes`
-      : `No gene that ${this.cohort.rankings[0].label} ranks matches.`;
-    this.turners[0].disabled = page === 0;
-    this.turners[1].disabled = first + PAGE_ROWS >= this.rows.length;
-    this.highlight(this.selected);
+  /** Rows that stay are not made again, so that the keyboard keeps its place. */
+  fill(visible) {
+    if (String(visible) === String(this.visible)) return;
+    this.visible = visible;
+    const cells = (row) => this.columns.map((it) => element("td", { className: it.numeric ? "number" : "" }, it.cell(row)));
+    const line = (row) => element("tr", this.onRow && { className: "pickable", onclick: () => this.onRow(row) }, cells(row));
+    this.body.replaceChildren(...visible.map(line));
   }
 
   highlight(row) {
-    this.selected = row;
-    this.panel.querySelectorAll("tbody tr").forEach((line, place) => {
+    [...this.body.children].forEach((line, place) => {
       line.ariaCurrent = this.visible[place] === row ? "true" : null;
     });
+  }
+
+  text(separator) {
+    const columns = Object.values(this.data);
+    const lines = [Object.keys(this.data), ...this.rows.map((row) => columns.map((values) => values[row]))];
+    return lines.map((cells) => `${cells.map((cell) => savedCell(cell, separator)).join(separator)}\n`).join("");
+  }
+
+  save() {
+    const href = URL.createObjectURL(new Blob(["\ufeff", this.text(",")], { type: "text/csv" }));
+    download(href, [this.name], "csv");
+  }
+
+  /** By the copy event, as a page that is not served over TLS has no `navigator.clipboard`. */
+  copy() {
+    const fill = (event) => {
+      event.clipboardData.setData("text/plain", this.text("\t"));
+      event.preventDefault();
+    };
+    addEventListener("copy", fill);
+    const copied = document.execCommand("copy");
+    removeEventListener("copy", fill);
+    this.status.textContent = copied ? `Copied ${counted(this.rows.length, this.unit)}.` : "The browser refused; save it instead.";
   }
 }

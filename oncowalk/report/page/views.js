@@ -9,9 +9,11 @@ class View {
     this.article = article;
     this.figures = [...article.querySelectorAll(".figure")].map(
       (holder) =>
-        new Figure(holder, shared.specs, payload.figures[holder.dataset.figure], (datum) =>
-          this.pick(datum, holder),
-        ),
+        new Figure(holder, {
+          tables: payload.figures[holder.dataset.figure],
+          about: payload.name,
+          onPick: (datum) => this.pick(datum, holder),
+        }),
     );
     if (!payload.genes) return;
     const rowOf = new Map(payload.genes.gene.map((gene, row) => [gene, row]));
@@ -26,8 +28,9 @@ class View {
   }
 
   /** A click in a figure; in the comparison, it leads to the gene in that cohort. */
-  async pick({ gene, column }, holder) {
+  async pick({ gene, column = 0, cohort }, holder) {
     if (this.cohort) return this.select(gene, holder);
+    if (articles.length === 1) return location.assign(cohort ? pageOf("cohort", cohort) : pageOf("gene", gene));
     const article = articles[column + 1];
     history.pushState(null, "", `#${article.id}`);
     (await show(article)).select(gene, article);

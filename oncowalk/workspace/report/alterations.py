@@ -7,35 +7,27 @@ from numpy.typing import NDArray
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Names, positions
 from oncowalk.report.content import Calls
+from oncowalk.report.kinds import COPY_NUMBER, VARIANTS
 
 _ONCOPRINT_GENES = 25
 _CHANGES = 4
-# Where a patient has several in one gene, the oncoprint draws the last of each layer.
-_VARIANTS = {
-    "Altered": [Kind.UNSPECIFIED],
-    "Missense": [Kind.MISSENSE],
-    "In-frame": [Kind.INFRAME],
-    "Truncating": [Kind.NONSENSE, Kind.FRAMESHIFT, Kind.SPLICE, Kind.NONSTOP, Kind.START_LOST],
-    "Fusion": [Kind.FUSION],
-}
-_COPY_NUMBER = {"Amplified": [Kind.AMPLIFICATION], "Deleted": [Kind.DELETION]}
 
 
 def counted_calls(calls: Alterations, ranked: Names, top: Names) -> Calls:
     calls = calls.of_calls(calls.altering)
     kinds = {}
-    for name, members in (_VARIANTS | _COPY_NUMBER).items():
+    for name, members in (VARIANTS | COPY_NUMBER).items():
         if (kept := np.isin(calls.kind, members)).any():
             kinds[name] = calls.of_calls(kept).patients_with(ranked)
     drawn = top[:_ONCOPRINT_GENES]
     drawn = drawn[np.argsort(-calls.patients_with(drawn), kind="stable")]
-    layers = [_layer(calls, drawn, classes) for classes in (_COPY_NUMBER, _VARIANTS)]
+    layers = [_layer(calls, drawn, classes) for classes in (COPY_NUMBER, VARIANTS)]
     altered = (layers[0] + layers[1]) > 0
     # Patients stand in the order of their alterations alone, so the order tells nothing of them.
     order = np.lexsort(np.vstack([~altered, -layers[1], -layers[0]])[::-1])
     blocks = [
         _blocks(layer[:, order], drawn, list(classes))
-        for layer, classes in zip(layers, (_COPY_NUMBER, _VARIANTS), strict=True)
+        for layer, classes in zip(layers, (COPY_NUMBER, VARIANTS), strict=True)
     ]
     return Calls(
         patients=len(calls.patients[0]),

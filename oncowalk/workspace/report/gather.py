@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -34,18 +34,17 @@ _COUNTS = ["altered_patients", "rare", "assayed_patients", "frequency"]
 
 
 def write(database: Database, request: ReportRequest) -> Path:
-    write_report(edits.read(database, request.cohort, partial(_gather, request)), request.output)
+    write_report(gathered(database, request), request.output)
     return request.output
 
 
-def _gather(request: ReportRequest, contents: Contents) -> Report:
-    cohorts = dict.fromkeys(map(contents.cohort, request.cohort))
-    stored = [contents.runs_of(cohort, request.subtype) for cohort in cohorts]
-    method = request.method or _common_label(stored)
-    ordered = [_led_by(method, runs) for runs in stored]
-    reports = list(map(_Gatherer(contents, request).cohort, ordered))
-    benchmark = path_text(request.benchmark.name) if request.benchmark else None
-    return Report(reports, request.top, benchmark, now(), __version__)
+def gathered(database: Database, request: ReportRequest) -> Report:
+    def gather(contents: Contents) -> Report:
+        file = BenchmarkFile(request.benchmark, request.cancer_type) if request.benchmark else None
+        gatherer = Gatherer(contents, request.top, file)
+        return gatherer.report(request.cohort, request.method, request.subtype)
+
+    return edits.read(database, request.cohort, gather)
 
 
 def _common_label(stored: Sequence[Sequence[Run]]) -> str | None:
@@ -59,25 +58,46 @@ def _led_by(method: str | None, runs: list[Run]) -> list[Run]:
     return [lead, *(run for run in runs if run is not lead)]
 
 
-class _Gatherer:
-    """Reads what the cohorts share once."""
+class Gatherer:
+    """Reads each thing once, so keep it for as long as ``contents.version`` stays the same."""
 
-    def __init__(self, contents: Contents, request: ReportRequest) -> None:
+    def __init__(
+        self, contents: Contents, top: int = 50, benchmark: BenchmarkFile | None = None
+    ) -> None:
         self.database = contents.database
         self.contents = contents
-        self.request = request
+        self.top = top
+        self.benchmark = benchmark
         self.shared = cache(contents.value)
         self.network = cache(lambda *sources: contents.network(sources))
         catalog = contents.catalog
         self.gene_names = pd.Series(catalog.name, catalog.genes) if catalog else pd.Series()
+        self._cohorts: dict[tuple[str, ...], CohortReport] = {}
+
+    def report(
+        self, cohorts: Sequence[str], method: str | None = None, subtype: str | None = None
+    ) -> Report:
+        """On one cohort or several, named as a user would type them."""
+        named = dict.fromkeys(map(self.contents.cohort, cohorts))
+        stored = [self.contents.runs_of(cohort, subtype) for cohort in named]
+        method = method or _common_label(stored)
+        reports = [self.cohort(_led_by(method, runs)) for runs in stored]
+        benchmark = path_text(self.benchmark.path.name) if self.benchmark else None
+        return Report(reports, self.top, benchmark, now(), __version__)
 
     def cohort(self, runs: Sequence[Run]) -> CohortReport:
+        """One cohort's content, which follows the first of its stored rankings."""
+        if (key := tuple(run.score_property for run in runs)) not in self._cohorts:
+            self._cohorts[key] = self._cohort(runs)
+        return self._cohorts[key]
+
+    def _cohort(self, runs: Sequence[Run]) -> CohortReport:
         lead, connection = runs[0], self.contents.connection
         self.database.progress(f"Reporting on {lead.cohort}", 0, 0)
         tables = {run.label: read_table(connection, run) for run in runs}
         genes = tables[lead.label]
         ranked = names(genes["gene"])
-        top = ranked[: self.request.top]
+        top = ranked[: self.top]
         seeds = seeds_of(self.contents, lead)
         genes = genes.assign(
             name=self.gene_names.reindex(ranked, fill_value="").to_numpy(),
@@ -88,10 +108,8 @@ class _Gatherer:
             found = frequency(files, ranked)
             genes = genes.assign(**count_columns(files, ranked), altered_of_assayed=found.altered)
         benchmark = None
-        if self.request.benchmark is not None:
-            listed = BenchmarkFile(self.request.benchmark, self.request.cancer_type).genes(
-                lead.cohort, self.contents
-            )
+        if self.benchmark is not None:
+            listed = self.benchmark.genes(lead.cohort, self.contents)
             genes["listed"] = genes["gene"].isin(listed)
             every_seed = self.contents.seeds(
                 lead.cohort, self.contents.of(InputKind.SEEDS, lead.cohort)
@@ -103,7 +121,7 @@ class _Gatherer:
             rankings=[_described(run) for run in runs],
             genes=genes,
             ranks=pd.DataFrame({label: _ranks(table, ranked) for label, table in tables.items()}),
-            tops={k: table["gene"].head(self.request.top).tolist() for k, table in tables.items()},
+            tops={k: table["gene"].head(self.top).tolist() for k, table in tables.items()},
             seeds=len(seeds),
             inputs=self._inputs(runs),
             calls=counted_calls(calls, ranked, top) if calls else None,
