@@ -33,18 +33,21 @@ def agreement():
     }
 
 
-def growth(times):
-    """BRCA's calls, shuffled anew for each copy of its patients."""
-    inputs = cohort("BRCA")
-    own = inputs.calls.samples
+def multiplied(calls, times):
+    """The calls, shuffled anew for each copy of their patients."""
+    own = calls.samples
     copies = [
         replace(
-            shuffled(inputs.calls, n) if n else inputs.calls,
+            shuffled(calls, n) if n else calls,
             samples=Samples(own.id + f".{n}", own.patient + f".{n}", own.normal),
         )
         for n in range(times)
     ]
-    inputs = replace(inputs, alterations=(Alterations.joined(copies),))
+    return Alterations.joined(copies)
+
+
+def growth(times):
+    inputs = replace(cohort("BRCA"), alterations=(multiplied(cohort("BRCA").calls, times),))
     row = {"patients": len(inputs.calls.patients[0])}
     for genes in ("selected", "frequent"):
         row[f"{genes}, s"] = cpu_time(partial(pairs, inputs, PairsOptions(genes=genes)))
@@ -59,7 +62,8 @@ def nulls(path):
         inputs = replace(reference(), alterations=(version,))
         for genes in ("selected", "frequent"):
             row[f"{name}, {genes}"] = len(significant(inputs, genes=genes))
-    return row
+    kept = significant(inputs, genes="frequent", keep_hypermutated=True)
+    return row | {"shuffled, with hypermutators": len(kept)}
 
 
 def main():

@@ -29,7 +29,7 @@ class GeneOptions(BaseOptions):
     fdr: float = option(0.05, "a finding is significant up to this q-value", low=0, high=1)
 
 
-def tested_genes(
+def chosen_genes(
     inputs: Inputs, claimed: NDArray[np.intp], patients: NDArray[np.int64], options: GeneOptions
 ) -> tuple[NDArray[np.intp], list[str]]:
     """The genes to test, the most altered first, and what the user should know of the choice.

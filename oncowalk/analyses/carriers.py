@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from oncowalk.analyses.candidates import GeneOptions, candidates, segment_targets, tested_genes
+from oncowalk.analyses.candidates import GeneOptions, candidates, chosen_genes, segment_targets
 from oncowalk.analyses.layers import Layer, layers_of
 from oncowalk.analyses.neighbors import chromosomes
 from oncowalk.model import Alterations, Flags, Floats, Inputs, Names
@@ -73,7 +73,7 @@ class Assays:
             shared |= own
             for layer in layers:
                 patients += own * (layer.calls @ self._groups.any(axis=0)).astype(np.int64)
-        genes, notes = tested_genes(inputs, claimed[shared[claimed]], patients, options)
+        genes, notes = chosen_genes(inputs, claimed[shared[claimed]], patients, options)
         found = (self.carriers(np.array([gene]), options.min_patients) for gene in genes)
         if len(apart := inputs.calls.genes[claimed[~shared[claimed]]]):
             more = f" and {len(apart) - _NAMED_IN_NOTE:,} more" * (len(apart) > _NAMED_IN_NOTE)

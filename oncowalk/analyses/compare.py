@@ -25,6 +25,7 @@ from oncowalk.ranking.options import option
 _SLOPE_PRIORS = [(0.5, 2.0), (0.0, 1.0)]
 """The mean and precision of each burden term's slope. The first is near 0 for a pure driver and 1
 for a passenger, which settles it where burden differs between the groups but not within them."""
+_NOTABLE_FOLD = 1.25
 _LEAST_RATE = 0.25
 _COLUMNS: dict[str, type] = {
     "enriched_in": str,
@@ -133,6 +134,8 @@ def _compared(
     )
     if len(both):
         notes.append(f"Patients in both groups, each compared with themself: {len(both):,}.")
+    for it in tested[:1]:
+        notes += _on_burdens(labels, assays.burdens(it)[:, 0], groups[0][it.covered])
     return Findings(table, (summary, *notes, *limited))
 
 
@@ -147,6 +150,17 @@ def _on_assays(labels: Sequence[str], assays: Sequence[Sequence[str]]) -> list[s
         )
     lone = sorted({*assays[0], *assays[1]} - shared)
     return [f"Left out, as only one group has it: {', '.join(lone)}."] if lone else []
+
+
+def _on_burdens(labels: Sequence[str], burden: Floats, first: Flags) -> list[str]:
+    medians = [np.median(burden[group]) for group in (first, ~first)]
+    if max(medians) <= _NOTABLE_FOLD * min(medians):
+        return []
+    return [
+        f"The median burden is {medians[0]:g} in {labels[0]} and {medians[1]:g} in {labels[1]}. "
+        f"At equal burden, a gene of equal frequency may count as enriched in "
+        f"{labels[np.argmin(medians)]}; see the counts too."
+    ]
 
 
 def _tested(

@@ -99,6 +99,8 @@ def endpoint_of(table: Clinical, patients: Names, options: EndpointOptions) -> E
             )
     counted = " or ".join(times) + (f" less {start}" if start else "")
     note = f"{title}: the time is {counted}, and the event is {column} = {' or '.join(meant)}."
+    if options.event_values and (others := sorted(set(cells.dropna()) - set(meant))):
+        note += f" Censored: {_listed(others)}."
     unit = re.search("day|week|month|year", "day" if dated else times[0])
     label = f"{unit[0].capitalize()}s" if unit else f"Time ({times[0]})"
     return Endpoint(title, label, time.to_numpy(float), event, note if meant else f"{title}.")
@@ -114,6 +116,11 @@ def _columns(table: Clinical, options: EndpointOptions) -> tuple[str, list[str],
         fits = times in ([], usual_times) and event in (None, usual_event)
         if usual_times and usual_event and fits:
             return _TITLES[key], usual_times, usual_event
+    if options.endpoint == "auto":
+        times = times or list(
+            filter(None, [table.find("time", "survival time", "survival months")])
+        )
+        event = event or table.find("event", "status", "vital status")
     if times and event:
         return _TITLES.get(options.endpoint, "Survival"), times, event
     raise MissingDataError(
@@ -137,7 +144,7 @@ def _usual(table: Clinical, key: str) -> tuple[list[str], str | None]:
 
 def _event_values(column: str, values: list[str], typed: str) -> list[str]:
     """Those that mean the event: as typed, or if every value leaves no doubt."""
-    listed = ", ".join(values[:_SHOWN_VALUES]) + ", …" * (len(values) > _SHOWN_VALUES)
+    listed = _listed(values)
     if typed:
         wanted = {word.strip().casefold() for word in typed.split(",")}
         meant = [value for value in values if value.casefold() in wanted]
@@ -152,6 +159,10 @@ def _event_values(column: str, values: list[str], typed: str) -> list[str]:
             f"others then count as censored. It has {listed}."
         )
     return [value for value, reading in zip(values, readings, strict=True) if True in reading]
+
+
+def _listed(values: list[str]) -> str:
+    return ", ".join(values[:_SHOWN_VALUES]) + ", …" * (len(values) > _SHOWN_VALUES)
 
 
 def _times(cells: pd.Series, *, dated: bool) -> pd.Series:

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from oncowalk.analyses.candidates import candidates
 from oncowalk.analyses.neighbors import chromosome_names
 from oncowalk.model import Alterations, Flags, Floats, Inputs
 from oncowalk.model.alterations import COPY_NUMBER, INDELS, POINT_VARIANTS
@@ -10,6 +11,7 @@ from oncowalk.model.clinical import as_text
 
 FEWEST_OTHERS = 3
 SEX_CHROMOSOMES = ("X", "Y")
+_LEAKED_SHARE, _LEAKED_RATIO, _FEWEST_DRIVERS = 0.25, 0.6, 8
 _DEPTH_BINS = 8
 _PRIOR_CALLS = 50
 _IMBALANCED_FOLD = 1.5
@@ -24,12 +26,28 @@ def sexes(inputs: Inputs) -> tuple[Flags, Flags]:
     return sex.isin(["male", "m", "man"]).to_numpy(), sex.isin(["female", "f", "woman"]).to_numpy()
 
 
-def percentiles(inputs: Inputs) -> tuple[pd.DataFrame, int]:
+def leaks_germline(inputs: Inputs) -> bool:
+    """Whether the passengers crowd around one half, as inherited variants do, while drivers do not.
+
+    Somatic passengers are never in more cells than most drivers. Calls made without a matched
+    normal often are, whatever the purity, and would make every driver look late.
+    """
+    calls, vaf = inputs.calls, inputs.calls.details.vaf
+    known, halved = vaf > 0, np.abs(vaf - 0.5) < 0.1
+    if halved.sum() < _LEAKED_SHARE * known.sum():
+        return False
+    drivers = np.isin(calls.gene, candidates(inputs, [], "selected")) & calls.altering
+    by_gene = pd.Series(halved[known & drivers]).groupby(calls.gene[known & drivers]).mean()
+    others = pd.Series(halved[known & ~drivers]).mean()
+    return len(by_gene) >= _FEWEST_DRIVERS and by_gene.median() < _LEAKED_RATIO * others
+
+
+def percentiles(inputs: Inputs, below: float) -> tuple[pd.DataFrame, int]:
     """A row for each variant that can be ranked, and how many lie in a gain or loss instead.
 
     ``percentile`` is the share of the tumour's other variants with a lower fraction, ties counting
     half, and ``variance`` is that of all the tumour's percentiles. A man's fractions on X and Y
-    are halved first, since each of his cells has one copy.
+    are halved first, since each of his cells has one copy. Only fractions ``below`` a limit count.
     """
     calls, details = inputs.calls, inputs.calls.details
     listed = chromosome_names(calls.genes, inputs.catalog)[calls.gene]
@@ -51,8 +69,9 @@ def percentiles(inputs: Inputs) -> tuple[pd.DataFrame, int]:
             "vaf": details.vaf / np.where(on_sex & male[calls.sample], 2, 1),
         }
     )
-    usable = POINT_VARIANTS.mask(calls.kind) & (details.vaf > 0)
-    usable &= ~table[["gene", "sample", "vaf"]].assign(at=details.position).duplicated().to_numpy()
+    usable = POINT_VARIANTS.mask(calls.kind) & (details.vaf > 0) & (details.vaf < below)
+    site = np.where(details.position > 0, details.position, details.vaf.astype(np.float64))
+    usable[usable] = ~table[["gene", "sample"]].assign(site=site)[usable].duplicated().to_numpy()
     gained_or_lost = usable & _in_gain_or_loss(calls)
     table = table[usable & ~gained_or_lost]
     table = table[table.groupby("sample")["vaf"].transform("size") > FEWEST_OTHERS]

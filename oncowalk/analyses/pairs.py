@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from oncowalk.analyses.analysis import Analysis, Findings
 from oncowalk.analyses.background import Background, background_of
-from oncowalk.analyses.candidates import GeneOptions, candidates, tested_genes
+from oncowalk.analyses.candidates import GeneOptions, candidates, chosen_genes
 from oncowalk.analyses.charts.pairs import triangle
 from oncowalk.analyses.groups import strata_of
 from oncowalk.analyses.layers import Layer, cohort_layers, hypermutated
@@ -67,7 +67,7 @@ def pairs(inputs: Inputs, options: PairsOptions) -> Findings:
     """
     inputs, layers, stratum, notes = _counted(inputs, options)
     claimed = candidates(inputs, layers, options.genes)
-    genes, limited = tested_genes(inputs, claimed, inputs.calls.altered_patients, options)
+    genes, limited = chosen_genes(inputs, claimed, inputs.calls.altered_patients, options)
     if len(genes) == 1:
         limited.append("Fewer than two genes qualify; change genes or min_patients with --set.")
     chromosome = chromosomes(inputs.calls.genes, inputs.catalog)

@@ -7,10 +7,10 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from oncowalk.analyses.analysis import Analysis, Findings
-from oncowalk.analyses.candidates import GeneOptions, candidates, tested_genes
+from oncowalk.analyses.candidates import GeneOptions, candidates, chosen_genes
 from oncowalk.analyses.charts.timing import early_to_late
 from oncowalk.analyses.effects import effect_table, gene_edges
-from oncowalk.analyses.fractions import FEWEST_OTHERS, percentiles, technical_bias
+from oncowalk.analyses.fractions import FEWEST_OTHERS, leaks_germline, percentiles, technical_bias
 from oncowalk.analyses.layers import cohort_layers
 from oncowalk.errors import MissingDataError
 from oncowalk.model import Floats, InputKind, Inputs
@@ -20,6 +20,7 @@ _COHORT_WEIGHT = 10
 """Neighbouring variants in all other tumours together weigh as much as this many in carriers."""
 _GENE_SPREAD = 0.03
 """How far passenger genes' shifts scatter beyond chance, as some genes' reads map badly."""
+_SURELY_SOMATIC = 0.35
 _FEWEST_ON_X = 10
 _MOST_IMBALANCED = 0.2
 _COLUMNS: dict[str, type] = {
@@ -70,12 +71,13 @@ def timing(inputs: Inputs, options: GeneOptions) -> Findings:
     1    E   late         0.0
     2    C                0.5
     """
-    variants, gained_or_lost = _ranked(inputs)
+    leaks = leaks_germline(inputs)
+    variants, gained_or_lost = _ranked(inputs, _SURELY_SOMATIC if leaks else np.inf)
     carried = variants[variants["altering"]]
     carriers = carried.drop_duplicates(["gene", "patient"])["gene"]
     claimed = candidates(inputs, cohort_layers(inputs), options.genes)
     patients = np.bincount(carriers, minlength=len(inputs.calls.genes))
-    genes, limited = tested_genes(inputs, claimed, patients, options)
+    genes, limited = chosen_genes(inputs, claimed, patients, options)
 
     passenger = ~(variants["gene"].isin(genes) & variants["altering"]).to_numpy()
     variants["excess"] = variants["percentile"] - 0.5 - technical_bias(variants, passenger)
@@ -103,6 +105,11 @@ def timing(inputs: Inputs, options: GeneOptions) -> Findings:
     ]
     if doubtful := ", ".join(early["gene"][early["imbalanced"] > _MOST_IMBALANCED]):
         notes.append(f"Often too high for one copy of two, so early in part by LOH: {doubtful}.")
+    if leaks:
+        notes.append(
+            "Passengers crowd around a fraction of 0.5 as inherited variants do, so only fractions "
+            f"under {_SURELY_SOMATIC} were ranked. Calls against matched normals would tell more."
+        )
     if gained_or_lost:
         notes.append(f"Variants left out, as their gene is gained or lost: {gained_or_lost:,}.")
     if unsexed:
@@ -113,13 +120,13 @@ def timing(inputs: Inputs, options: GeneOptions) -> Findings:
     return Findings(table, tuple(notes))
 
 
-def _ranked(inputs: Inputs) -> tuple[pd.DataFrame, int]:
+def _ranked(inputs: Inputs, below: float) -> tuple[pd.DataFrame, int]:
     if not (inputs.calls.details.vaf > 0).any():
         raise MissingDataError(
             "timing needs allele fractions, and the cohort's calls have none. Load variants with "
             "read counts (t_ref_count and t_alt_count) or a column vaf: `oncowalk load mutations`."
         )
-    variants, gained_or_lost = percentiles(inputs)
+    variants, gained_or_lost = percentiles(inputs, below)
     if variants.empty:
         raise MissingDataError(
             f"timing ranks a variant among at least {FEWEST_OTHERS} others of its tumour, and no "

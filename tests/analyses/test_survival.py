@@ -102,6 +102,7 @@ TIMES, DATES = [10, 20, None], ["2001-01-11", "2001-01-21", None]
             {"OS.time": [1, 1, 1], "OS": [0, 1, 0], "PFI.time": TIMES, "PFI": [1, 0, 0]},
             {"endpoint": "pfi"},
         ),
+        ({"Time": TIMES, "Event": [1, 0, 0]}, {}),
         ({"CDR_OS.time": TIMES, "CDR_OS": [1, 0, 0]}, {}),
         ({"OS_MONTHS": TIMES, "OS_STATUS": ["1:DECEASED", "0:LIVING", None]}, {}),
         ({"DFS_MONTHS": TIMES, "DFS_STATUS": ["Recurred/Progressed", "DiseaseFree", None]}, {}),

@@ -72,6 +72,17 @@ def test_a_variant_in_a_gain_is_left_out_and_a_second_file_adds_nothing():
     pd.testing.assert_frame_equal(table_of(twice, "A"), table_of(inputs, "A"))
 
 
+def test_inherited_variants_among_the_passengers_make_no_driver_late():
+    calls = cohort({f"D{n}": ("4", None) for n in range(8)}, passengers="1 2 3 5").calls
+    inherited = np.char.endswith(calls.genes.astype(str), "C1")[calls.gene] | (calls.gene % 3 == 0)
+    inherited &= np.char.startswith(calls.genes.astype(str), "G")[calls.gene]
+    vaf = np.where(inherited, 0.5, calls.details.vaf)
+    inputs = Inputs(alterations=(replace(calls, variants=replace(calls.details, vaf=vaf)),))
+    findings = timing(inputs, GeneOptions(genes="D0,D1,D2"))
+    assert findings.table["significant"].tolist() == [False] * 3
+    assert "only fractions under 0.35" in findings.notes[-1]
+
+
 def test_calls_without_fractions_or_without_company_are_refused():
     calls = Alterations.from_pairs([("A", it) for it in TUMORS])
     with pytest.raises(MissingDataError, match="needs allele fractions"):

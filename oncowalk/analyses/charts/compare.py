@@ -20,7 +20,7 @@ def odds_ratios(findings: Findings) -> Spec:
     return vega_lite(
         "Altered genes compared",
         [
-            *textwrap.wrap(f"{groups[0]} against {groups[1]}, adjusted for burden.", 100),
+            *textwrap.wrap(f"Odds in {groups[0]} over {groups[1]}, adjusted for burden.", 100),
             f"95% intervals; significant genes are in colour.{more}",
         ],
         **forest(rows, "odds_ratio", "Odds ratio", (short[1], short[0]), columns),

@@ -7,7 +7,10 @@ from oncowalk.analyses.analysis import Findings
 from oncowalk.analyses.charts.forest import forest, q_text, strongest
 from oncowalk.figures.specs import INK, Spec, inline, once, vega_lite
 
-_PANELS, _WIDTH, _HEIGHT = 3, 185, 150
+_PANELS, _WIDTH, _HEIGHT = 3, 175, 150
+_YEAR = 365.25
+_MOST_MARKS = 150
+"""More marks of censoring would hide their curve."""
 _SIDES = {"Altered": "#7b5fb5", "Unaltered": "#5d6877"}
 
 
@@ -34,7 +37,7 @@ def curves_and_hazards(findings: Findings) -> Spec:
         ],
         spacing=26,
         vconcat=[
-            {"hconcat": panels, "spacing": 22},
+            {"hconcat": panels, "spacing": 14},
             forest(rows, "hazard_ratio", "Hazard ratio", ("Better", "Worse"), columns),
         ],
     )
@@ -46,6 +49,9 @@ def _heading(gene: str, q: float) -> str:
 
 def _panel(curve: pd.DataFrame, title: str, unit: str, leftmost: bool) -> Spec:
     curve = curve.assign(side=np.where(curve["altered"], *_SIDES))
+    if unit == "Days" and curve["time"].max() > 3 * _YEAR:
+        curve, unit = curve.assign(time=curve["time"] / _YEAR), "Years"
+    few = curve.groupby("side")["censored"].transform("sum") <= _MOST_MARKS
     longest = float(curve["time"].max()) or 1
     power = 10 ** np.floor(np.log10(longest / 5))
     step = next(it * power for it in (1, 2, 5, 10) if longest / (it * power) < 5)
@@ -62,7 +68,7 @@ def _panel(curve: pd.DataFrame, title: str, unit: str, leftmost: bool) -> Spec:
         "field": "survival",
         "type": "quantitative",
         "scale": {"domain": [0, 1]},
-        "axis": {"format": ".0%", "tickCount": 4, "title": None, "labels": leftmost},
+        "axis": {"format": ".0%", "tickCount": 4, "title": None},
     }
     color = {
         "field": "side",
@@ -77,7 +83,7 @@ def _panel(curve: pd.DataFrame, title: str, unit: str, leftmost: bool) -> Spec:
             "encoding": {"x": x, "y": y, "stroke": color, "order": {"field": "order"}},
         },
         {
-            "data": inline(curve.loc[curve["censored"] > 0, list(start)]),
+            "data": inline(curve.loc[few & (curve["censored"] > 0), list(start)]),
             "mark": {"type": "point", "shape": "M0,-1V1", "size": 40, "strokeWidth": 0.7},
             "encoding": {"x": x, "y": y, "stroke": color},
         },
