@@ -159,7 +159,7 @@ def _on_burdens(labels: Sequence[str], burden: Floats, first: Flags) -> list[str
     return [
         f"The median burden is {medians[0]:g} in {labels[0]} and {medians[1]:g} in {labels[1]}. "
         f"At equal burden, a gene of equal frequency may count as enriched in "
-        f"{labels[np.argmin(medians)]}; see the counts too."
+        f"{labels[int(np.argmin(medians))]}; see the counts too."
     ]
 
 
