@@ -53,7 +53,9 @@ def present(result: "RankResult", top: int | None, output: Path | None) -> None:
             say(f"{title}: up to date.")
             continue
         head = f"{title}: {run.genes:,} genes ranked, stored as {run.rank_property} and _score."
-        used = [f"Used {', '.join(run.input_titles)}."] if run.inputs else []
+        # An assay is named once, not for each of its panels (study:variants:PANEL).
+        titles = dict.fromkeys(":".join(it.split(":")[:2]) for it in run.input_titles)
+        used = [f"Used {', '.join(titles)}."] if run.inputs else []
         say("\n  ".join([head, *used, *run.notes]))
     say("\n".join(result.warnings))
     for run in result.removed:

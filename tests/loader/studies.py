@@ -42,6 +42,14 @@ STUDY = {
     "case_lists/cases_log2_cna.txt": cases("log2_cna", "A1  B  C"),
     "case_lists/cases_sv.txt": cases("sv", "A2  B  C"),
 }
+SEGMENTS = {
+    "copies.txt": None,
+    "meta_b.txt": meta("COPY_NUMBER_ALTERATION", "SEG", "s.seg") + "reference_genome_id: hg19\n",
+    "s.seg": "ID  chrom  loc.start  loc.end  num.mark  seg.mean\n"
+    "A1  8  1  146000000  900  -0.02\nB  8  128000000  129000000  50  2.1\n",
+}
+"""The changes that leave segments as its only copy number."""
+COORDINATES = "gene  chromosome  start  end\nMYC  8  128748315  128753680\n"
 
 
 def study_folder(parent, changes=None):

@@ -11,12 +11,13 @@ import pytest
 from oncowalk.errors import InputError
 from oncowalk.loader.alterations import read_alterations
 from oncowalk.loader.cbioportal import read_cbioportal
+from oncowalk.loader.gene_features import read_features
 from oncowalk.loader.identity import Resolver
 from oncowalk.loader.table import limits
 from oncowalk.model import names
 from oncowalk.model.coverage import by_assay
 from tests.loader.files import write
-from tests.loader.studies import MAF, STUDY, meta, study_folder
+from tests.loader.studies import COORDINATES, MAF, SEGMENTS, STUDY, meta, study_folder
 
 
 def files_of(study):
@@ -86,6 +87,35 @@ def test_a_panel_without_its_file_is_no_exome(tmp_path):
     assert "'SMALL'" in warning
     panel = write(tmp_path, STUDY["data_gene_panel_small.txt"], "any name.txt")
     assert counts(read_cbioportal(folder, panels=panel), *GENES) == EXPECTED
+
+
+def test_a_gene_that_the_panel_calls_otherwise_counts_but_a_stray_call_does_not(tmp_path):
+    more = [("KMT2C", "A1"), ("KMT2C", "A2"), ("KMT2C", "B"), ("MUC16", "B"), ("KRAS", "A1")]
+    text = STUDY["calls.txt"] + "".join(f"{gene}  {it}  Nonsense_Mutation\n" for gene, it in more)
+    found = counts(read_cbioportal(study_folder(tmp_path, {"calls.txt": text})), *dict(more))
+    assert found["variants"] == {"KMT2C": (2, 4), "MUC16": (0, 1), "KRAS": (1, 3)}
+
+
+def test_segments_stand_in_for_discrete_calls_once_genes_can_be_placed(tmp_path):
+    folder = study_folder(tmp_path, SEGMENTS)
+    study = read_cbioportal(folder)
+    assert "copy-number" not in counts(study, "MYC")
+    assert "load gene-features" in study.account.warnings[0]
+    table = read_features(write(tmp_path, COORDINATES), build="GRCh37").value
+    study = read_cbioportal(folder, features=lambda: [table])
+    assert counts(study, "MYC")["copy-number"] == {"MYC": (1, 2)}
+
+
+def test_a_normal_sample_is_no_tumour(tmp_path):
+    who = STUDY["who.txt"].replace("P4  Primary", "P4  Blood Derived Normal")
+    study = read_cbioportal(study_folder(tmp_path, {"who.txt": who}))
+    assert counts(study, "TP53")["variants"] == {"TP53": (1, 3)}
+
+
+def test_long_copy_number_counts_the_case_list(tmp_path):
+    text = "Hugo_Symbol  Sample_Id  Value\nMYC  B  2\nTP53  B  -1\n"
+    study = read_cbioportal(study_folder(tmp_path, {"copies.txt": text}))
+    assert counts(study, "MYC", "TP53")["copy-number"] == {"MYC": (1, 1), "TP53": (0, 2)}
 
 
 def test_a_meta_file_or_the_table_of_samples_may_name_the_panel(tmp_path):
@@ -209,6 +239,8 @@ def test_the_prostate_study_equals_a_count_by_the_standard_library(data):
             return [dict(zip(header, row, strict=False)) for row in body]
 
         genes = {f"IMPACT{n}": set(rows(f"gene_panel_impact{n}")[2][1:]) for n in (341, 410)}
+        for panel in genes.values():  # The panels have these as MLL, MLL3 and MLL2.
+            panel |= {"KMT2A", "KMT2C", "KMT2D"}
         covers = {sample: genes[panel] for sample, panel in rows("gene_matrix")[1:]}
         patient = {it["SAMPLE_ID"]: it["PATIENT_ID"] for it in records("clinical_sample")}
         with_copies = rows("CNA")[0][2:]

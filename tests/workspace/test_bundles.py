@@ -8,7 +8,7 @@ from oncowalk.workspace.inputs import INPUTS, InputSpec
 from oncowalk.workspace.load.loads import load_request
 from oncowalk.workspace.run.study import read_study
 from tests.loader.files import write
-from tests.loader.studies import MAF, study_folder
+from tests.loader.studies import COORDINATES, MAF, SEGMENTS, study_folder
 from tests.servers import cypher
 
 LISTS = InputSpec(
@@ -91,6 +91,18 @@ def test_a_cbioportal_study_is_loaded_ranked_restored_and_removed_whole(
     assert list(sample.values()) == ["P1", 61, "Metastasis"]
     assert "Removed cbioportal study of C." in workspace.remove("cbioportal", cohort="C").effects
     assert loaded(workspace) == []
+
+
+def test_segments_are_read_again_when_coordinates_arrive(workspace, tmp_path):
+    others = dict.fromkeys(["panels.txt", "meta_panels.txt", "who.txt", "ages.txt", "breaks.txt"])
+    folder = study_folder(tmp_path, SEGMENTS | others)
+    assert list(outcomes(workspace.load_cbioportal(folder, "C", expression="none"))) == [
+        "study:variants"
+    ]
+    workspace.load_gene_features(write(tmp_path, COORDINATES), build="GRCh37")
+    for outcome in ("restored", "unchanged"):
+        result = workspace.load_cbioportal(folder, "C", expression="none")
+        assert outcomes(result)["study:copy-number"] == outcome
 
 
 def test_a_study_file_takes_folders_globs_and_lists(tmp_path):

@@ -1,5 +1,6 @@
 """From calls as typed to a cohort's events."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from oncowalk.loader.alterations.protein_changes import protein_changes
 from oncowalk.loader.alterations.repeats import repeated
 from oncowalk.loader.alterations.tumors import Selection, tumors_of
 from oncowalk.loader.table.accounting import Tally
-from oncowalk.loader.table.columns import Column, flags, shared
+from oncowalk.loader.table.columns import Column, flags, listed, shared
 from oncowalk.model import Alterations, Names, names
 
 
@@ -71,8 +72,16 @@ def on_panel(value: Alterations, panel: Names) -> Alterations:
     return replace(value, genes=called.values, gene=called.code, panel=marked)
 
 
-def off_panel(value: Alterations) -> int:
-    """How many calls name a gene that its panel does not."""
+def off_panel(value: Alterations) -> Counter[str]:
+    """The calls of each gene that its panel does not name."""
     capitals = {gene.upper() for gene in value.genes[value.panel]}
-    outside = np.array([gene.upper() not in capitals for gene in value.genes], dtype=bool)
-    return int(np.count_nonzero(outside[value.gene]))
+    calls = zip(value.genes, np.bincount(value.gene).tolist(), strict=False)
+    return Counter({gene: count for gene, count in calls if count and gene.upper() not in capitals})
+
+
+def off_panel_clause(outside: Counter[str], unit: str) -> str:
+    most = listed([gene for gene, _ in outside.most_common()], 4)
+    return (
+        f"{outside.total():,} {unit} name other genes, and count only where that is another name "
+        f"of a panel gene: {most}"
+    )

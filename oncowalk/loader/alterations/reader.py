@@ -2,7 +2,13 @@
 
 from functools import partial
 
-from oncowalk.loader.alterations.events import events, off_panel, on_panel, tumor_count
+from oncowalk.loader.alterations.events import (
+    events,
+    off_panel,
+    off_panel_clause,
+    on_panel,
+    tumor_count,
+)
 from oncowalk.loader.alterations.filters import Filters
 from oncowalk.loader.alterations.folders import calls_by_assay
 from oncowalk.loader.alterations.hints import Hints
@@ -137,8 +143,5 @@ def read_alterations(
 
 def _panel_note(value: Alterations, panel: Names, unit: str) -> str:
     outside = off_panel(value)
-    others = (
-        f"; {outside:,} {unit} name other genes, and count only where that is another name "
-        "of a panel gene"
-    )
-    return f"The panel has {len(panel):,} genes{others if outside else ''}."
+    others = f"; {off_panel_clause(outside, unit)}" if outside else ""
+    return f"The panel has {len(panel):,} genes{others}."

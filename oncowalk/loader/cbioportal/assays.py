@@ -7,7 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from oncowalk.loader.alterations.calls import Calls
-from oncowalk.loader.alterations.events import events, off_panel, on_panel, tumor_count
+from oncowalk.loader.alterations.events import (
+    events,
+    off_panel,
+    off_panel_clause,
+    on_panel,
+    tumor_count,
+)
 from oncowalk.loader.alterations.tumors import Selection
 from oncowalk.loader.cbioportal.coverage import EXOME, Coverage, panel_id, sample_key
 from oncowalk.loader.cbioportal.profiles import Profile, Role
@@ -19,6 +25,7 @@ from oncowalk.model.arrays import in_use
 _REARRANGEMENTS = (Role.STRUCTURAL, Role.FUSIONS)
 _MOST_TARGETED_GENES = 3000
 """A copy-number matrix with fewer rows is a panel's; the genome has about 20,000 genes."""
+_FEWEST_ON_PANEL = 3
 _SHOWN = 4
 
 
@@ -52,10 +59,9 @@ class Assay:
         if not is_matrix and profile.role != Role.SEGMENTS:
             added = _assayed(profile, calls, coverage, named, sequenced)
             calls = replace(calls, sequenced=(*calls.sequenced, *added))
-        tally.drop(
-            calls.sample.where(lambda name: sample_key(name) in coverage.normals),
-            "in normal samples",
-        )
+        if coverage.normals:
+            normal = calls.sample.where(lambda name: sample_key(name) in coverage.normals)
+            tally.drop(normal, "in normal samples")
         value = events(calls, Selection(None, False, None, None))
         keys = [id.upper() for id in value.samples.id]
         kept = np.array([key not in coverage.normals for key in keys], dtype=bool)
@@ -69,6 +75,8 @@ class Assay:
 
         default = profile.meta.get("gene_panel", "")
         panels = {sample_key(sample): panel for sample, panel in (named or {}).items()}
+        if profile.role == Role.MUTATIONS and not default:
+            panels = {sample_key(it): id for it, id in coverage.clinical_panels.items()} | panels
         if sequenced and not default and (named is None or targeted):
             panels = dict(zip(map(str.upper, sequenced.ids), sequenced.panel, strict=True)) | panels
         ids = (panel_id(panels.get(id.upper(), default)) for id in value.samples.id)
@@ -84,7 +92,7 @@ class Assay:
 
     def part(self, known: Mapping[str, Sequence[str]], inferred: Mapping[str, set[str]]) -> Part:
         """Between them, ``known`` and ``inferred`` have the genes of every panel that it names."""
-        tally, values, outside = self.tally, {}, 0
+        tally, values, outside = self.tally, {}, Counter[str]()
         counts = Counter(self.panel)
         panels = {
             id: known[id] if id in known else sorted(inferred[id] | self.called_on(id))
@@ -99,12 +107,8 @@ class Assay:
                 value = on_panel(value, value.genes)
             values[id] = value
         if set(counts) != {EXOME}:
-            tally.notes.append(_panel_note(counts, panels))
-        if outside:
-            tally.notes.append(
-                f"{outside:,} {tally.unit} name genes outside their tumour's panel, and count only "
-                "where that is another name of a panel gene."
-            )
+            others = f"; {off_panel_clause(outside, 'calls')}" if outside else ""
+            tally.notes.append(f"{_panel_note(counts)}{others}.")
         values = values if len(values) > 1 else {"": value}
         return Part(InputKind.ALTERATIONS, self.value.assay, values, tally.account())
 
@@ -152,6 +156,33 @@ def _with_patients(value: Alterations, known: Mapping[str, str]) -> Alterations:
     return replace(value, samples=Samples(own.id, names(patients), own.normal))
 
 
+def completed_panels(
+    mutations: Assay, known: Mapping[str, Sequence[str]]
+) -> dict[str, Sequence[str]]:
+    """The panels, with the genes that none of them lists but that several tumours have a call in.
+
+    A panel's file may have older symbols than the calls, such as MLL3 for KMT2C, and without an
+    HGNC table nothing else tells that.
+    """
+    value, used = mutations.value, set(mutations.panel) & known.keys()
+    listed_genes = {gene.upper() for id in used for gene in known[id]}
+    on_known = np.array([id in used for id in mutations.panel], dtype=bool)
+    unlisted = np.array([gene.upper() not in listed_genes for gene in value.genes], dtype=bool)
+    rows = np.flatnonzero(unlisted[value.gene] & on_known[value.sample])
+    calls = set(zip(value.genes[value.gene[rows]], value.sample[rows].tolist(), strict=True))
+    tumors = Counter(gene for gene, _ in calls)
+    added: dict[str, set[str]] = {}
+    for gene, sample in calls:
+        if tumors[gene] >= _FEWEST_ON_PANEL:
+            added.setdefault(mutations.panel[sample], set()).add(gene)
+    if added:
+        mutations.tally.notes.append(
+            f"No panel lists {listed(sorted(set[str]().union(*added.values())), 4)} under that "
+            "name, but several tumours have a call, so each counts where it was called."
+        )
+    return {id: [*genes, *sorted(added.get(id, ()))] for id, genes in known.items()}
+
+
 def missing_panels(
     assays: Sequence[Assay], known: Mapping[str, Sequence[str]]
 ) -> dict[str, set[str]]:
@@ -171,10 +202,7 @@ def missing_panels(
     return called
 
 
-def _panel_note(counts: Counter[str], panels: Mapping[str, Sequence[str]]) -> str:
-    shown = [
-        f"{tumors:,} on " + (f"{id} ({len(panels[id]):,} genes)" if id != EXOME else "no panel")
-        for id, tumors in counts.most_common(_SHOWN)
-    ]
+def _panel_note(counts: Counter[str]) -> str:
+    shown = [f"{tumors:,} on " + (id or "no panel") for id, tumors in counts.most_common(_SHOWN)]
     more = f", and {len(counts) - _SHOWN:,} more panels" if len(counts) > _SHOWN else ""
-    return f"Tumours: {', '.join(shown)}{more}."
+    return f"Tumours: {', '.join(shown)}{more}"

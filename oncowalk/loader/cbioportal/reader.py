@@ -12,7 +12,7 @@ from oncowalk.loader.alterations.filters import Filters
 from oncowalk.loader.alterations.matrix_calls import lists_copy_number
 from oncowalk.loader.alterations.one_file import Reading, file_calls
 from oncowalk.loader.alterations.segment_calls import Features, NoCoordinates, Placing
-from oncowalk.loader.cbioportal.assays import Assay, missing_panels
+from oncowalk.loader.cbioportal.assays import Assay, completed_panels, missing_panels
 from oncowalk.loader.cbioportal.coverage import Coverage
 from oncowalk.loader.cbioportal.profiles import (
     Catalog,
@@ -118,8 +118,11 @@ def read_cbioportal(
             raise InputError(
                 " ".join([f"{study} gives no calls.", *remarks.notes, *remarks.warnings])
             )
-        missing = missing_panels(assays, coverage.panels)
-        parts = [assay.part(coverage.panels, missing) for assay in assays]
+        known: Mapping[str, Sequence[str]] = coverage.panels
+        if assays[0].profile.role == Role.MUTATIONS:
+            known = completed_panels(assays[0], known)
+        missing = missing_panels(assays, known)
+        parts = [assay.part(known, missing) for assay in assays]
         for role in (Role.SAMPLES, Role.PATIENTS):
             if role in origins and _has_attributes(origins[role]):
                 table = read_clinical(origins[role])

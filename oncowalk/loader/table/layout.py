@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from statistics import median_low
 
 from oncowalk.loader.table.columns import are_numbers
@@ -31,6 +32,7 @@ _SAMPLE_HEADING = re.compile("sample|patient|barcode|subject|donor|^case|^tumou?
 _NUMBERED_HEADING = re.compile(r"(gene|symbol|node|protein|\w*interactor)(s|symbol|name|id)?[ab12]")
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """A column's name without its case, spaces and punctuation."""
     return _PUNCTUATION.sub("", name.casefold())

@@ -31,7 +31,8 @@ def evidence_notes(inputs: Inputs, evidence: Evidence) -> list[str]:
     used = [words for part, words in _EVIDENCE.items() if part in evidence.parts]
     parts = {segment.part for segment in evidence.segments}
     used += [words for part, words in _EVENTS.items() if part in parts]
-    notes = [f"Evidence of selection: {', '.join(used) or 'none found'}.", *evidence.notes]
+    notes = [f"Evidence of selection: {', '.join(used) or 'none found'}."]
+    notes += dict.fromkeys(evidence.notes)  # Each panel may give the same one.
     if not evidence.parts:
         return notes
     traits, variants = evidence.traits, NONSYNONYMOUS.mask(kinds).any()

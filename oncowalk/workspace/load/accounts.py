@@ -25,6 +25,8 @@ class LoadResult:
     warnings: list[str] = field(default_factory=list)
     siblings: Sequence[Source] = ()
     """The other sources that it stands for: one for each further panel, or part unchanged."""
+    naming: str | None = None
+    """How the gene names of them all fared."""
 
     @property
     def sources(self) -> list[Source]:
@@ -40,7 +42,7 @@ class LoadResult:
                 for name in ("size", "kept", "tumors")
             }
             shared = self.siblings[-1].name.rpartition(":")[0]
-            source = replace(source, name=shared, **totals)
+            source = replace(source, name=shared, naming=self.naming, **totals)
         details = [*source.account, *([source.naming] if source.naming else [])]
         if (merged := source.kept - source.size) > 0:
             details.append(f"Resolving names merged or left out {merged:,} more.")

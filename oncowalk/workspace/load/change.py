@@ -141,7 +141,9 @@ class Change:
         results = []
         for part in parts:
             first, *others = self._stage(load, part, len(values), checker)
-            results.append(LoadResult(first, outcome, part.account, siblings=others))
+            typed = (gene for it in (first, *others) for gene in self.pending.manifest(it).typed)
+            naming = naming_line(self._resolver.resolve(names(set(typed)))) if others else None
+            results.append(LoadResult(first, outcome, part.account, [], others, naming))
         return results
 
     def _stage(self, load: "Load", part: Part, parts: int, checker: Checker) -> Iterator[Source]:
