@@ -8,8 +8,12 @@ from hypothesis import settings
 
 from oncowalk.model import Address
 from tests.real_data import require_data
+from tests.schedule import in_turn, is_workspace_example
 from tests.servers import Cli, cypher, docker_answers, free_port, variables_for, wipe
 from tests.toy import Toy
+
+_UNVERIFIED = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+"""Much of a server's start goes on verifying classes."""
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -20,20 +24,17 @@ def pytest_collection_modifyitems(items):
     """Marks follow from the fixtures, so that `make check` can leave the long tests out."""
     for item in items:
         fixtures = getattr(item, "fixturenames", ())
-        if "address" in fixtures or _is_workspace_example(item):
+        if "address" in fixtures or is_workspace_example(item):
             item.add_marker("database")
         if "data" in fixtures:
             item.add_marker("slow")
-
-
-def _is_workspace_example(item):
-    return isinstance(item, pytest.DoctestItem) and item.name.startswith("oncowalk.workspace.api")
+    items[:] = in_turn(items)
 
 
 @pytest.fixture(autouse=True)
 def _workspace_for_examples(request):
     """The examples in ``Workspace``'s docstrings run on the tests' server, in a scratch folder."""
-    if _is_workspace_example(request.node):
+    if is_workspace_example(request.node):
         address, patch = map(request.getfixturevalue, ("address", "monkeypatch"))
         wipe(address)
         patch.chdir(request.getfixturevalue("tmp_path"))
@@ -51,10 +52,8 @@ def _own_environment(tmp_path_factory):
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Hundreds of commands are run.
         patch.setenv("ONCOWALK_HEAP", "1g")
         patch.setenv("ONCOWALK_PAGE_CACHE", "512m")
-        # Most servers here live for seconds, too short for Java's second compiler to pay, and
-        # spend much of that verifying classes.
-        unverified = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
-        patch.setenv("JAVA_TOOL_OPTIONS", f"-XX:TieredStopAtLevel=1 {unverified}")
+        # Most servers here live for seconds, too short for Java's second compiler to pay.
+        patch.setenv("JAVA_TOOL_OPTIONS", f"{_UNVERIFIED} -XX:TieredStopAtLevel=1")
         yield
 
 
@@ -87,9 +86,11 @@ def address(request, tmp_path_factory):
     else:
         from oncowalk.server.managed import ManagedServer
 
-        server = ManagedServer(tmp_path_factory.mktemp("neo4j"))
+        # Each wipe upsets the statistics, so Neo4j would plan every statement again every 10 s.
+        seldom = {"dbms.cypher.min_replan_interval": "2m"}
+        server = ManagedServer(tmp_path_factory.mktemp("neo4j"), overrides=seldom)
         with pytest.MonkeyPatch.context() as patch:
-            patch.delenv("JAVA_TOOL_OPTIONS")
+            patch.setenv("JAVA_TOOL_OPTIONS", _UNVERIFIED)
             server.start()
         yield server.address()
         server.stop()
@@ -102,10 +103,12 @@ def _answers(address):
         return False
 
 
-def _empty_workspace(address):
+def _empty_workspace(address, request):
     from oncowalk import Workspace
 
     wipe(address)
+    if "data" in request.fixturenames:  # A plan that suits a toy may be slow on real data.
+        cypher(address, "CALL db.clearQueryCaches()")
     with Workspace(address=address) as opened:
         yield opened
 

@@ -38,6 +38,33 @@ def wipe(address):
     cypher(address, "MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 2000 ROWS")
 
 
+def copy_graph(address):
+    """A function that puts the graph back, at any address, far quicker than loading it again."""
+    nodes = cypher(
+        address, "MATCH (n) RETURN elementId(n) AS id, labels(n) AS labels, properties(n) AS own"
+    )
+    edges = cypher(
+        address,
+        "MATCH (a)-[r]->(b) "
+        "RETURN elementId(a) AS a, elementId(b) AS b, type(r) AS type, properties(r) AS own",
+    )
+
+    def put_back(address):
+        wipe(address)
+        cypher(
+            address,
+            "UNWIND $nodes AS node CREATE (n:$(node.labels)) SET n = node.own "
+            "WITH collect(n) AS made UNWIND $edges AS edge "
+            "WITH edge, made[$place[edge.a]] AS a, made[$place[edge.b]] AS b "
+            "CREATE (a)-[r:$(edge.type)]->(b) SET r = edge.own",
+            nodes=nodes,
+            edges=edges,
+            place={node["id"]: i for i, node in enumerate(nodes)},
+        )
+
+    return put_back
+
+
 def variables_for(address):
     return {
         "NEO4J_URI": address.uri,

@@ -12,7 +12,7 @@ import pytest
 from oncowalk import Workspace
 from oncowalk.errors import ServerError
 from tests.crashing import CHANGE_BEGINS, CHANGE_ENDS, Crash, before_statement, crash
-from tests.servers import variables_for, wipe
+from tests.servers import copy_graph, variables_for, wipe
 from tests.toy import Toy, snapshot
 
 
@@ -50,8 +50,11 @@ class Rehearsal:
     def __init__(self, workspace, folder, name):
         self.workspace, self.toy = workspace, Toy(folder / "toy")
         self.operation = operations(Toy(folder / "changed", seed=1))[name]
-        self.reset()
+        wipe(self.address)
+        self.toy.load(workspace)
+        workspace.rank("TOY", options={"prior": False})
         self.old = self.state()
+        self.put_back = copy_graph(self.address)
         with before_statement(0, None, CHANGE_BEGINS) as sent:
             self.operation(workspace)
         self.new = self.state()
@@ -65,9 +68,8 @@ class Rehearsal:
         return self.workspace._database().connection.address
 
     def reset(self):
-        wipe(self.address)
-        self.toy.load(self.workspace)
-        self.workspace.rank("TOY", options={"prior": False})
+        self.put_back(self.address)
+        self.workspace.status()  # so that it has been checked for edits, as after a load
 
     def state(self):
         self.workspace.status()  # any command clears leftovers
