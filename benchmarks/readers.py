@@ -66,12 +66,14 @@ def _repeated(name: str, folder: Path, *, header: bool, size: int = 30_000_000) 
     return path
 
 
-def _tumors_table(path: Path, column: str, folder: Path, rows: int = 100_000) -> Path:
-    """A short real table, with its rows again and again under new samples' names."""
-    table = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
-    copies = (table.assign(**{column: table[column] + f"_{i}"}) for i in range(rows // len(table)))
-    pd.concat(copies).to_csv(longer := folder / f"long_{path.stem}.tsv", sep="\t", index=False)
-    return longer
+def _shifted(name: str, column: str, folder: Path, rows: int = 100_000) -> Path:
+    """A short real table, with its rows again and again at new positions."""
+    table = pd.read_csv(DATA / "formats" / name, sep="\t", dtype=str, keep_default_na=False)
+    row = np.arange(rows)
+    table = table.iloc[row % len(table)].assign(shift=100 * (row // len(table)))
+    table[column] = table[column].astype(int) + table.pop("shift")
+    table.to_csv(path := folder / "shifted.tsv", sep="\t", index=False)
+    return path
 
 
 def _genome(name: str, folder: Path, records: int) -> Path:
@@ -99,12 +101,10 @@ def variant_cases(folder: Path) -> Iterator[Case]:
     yield _vcf_case("VCF, 50,000 SnpEff records", _genome("hartwig.snpeff.vcf.gz", folder, 50_000))
     yield Case("METABRIC", read_alterations, DATA / "cohorts/metabric.variants.tsv.gz")
     yield Case("CPTAC", read_alterations, DATA / "cohorts/brca_cptac_2020.maf.gz")
-    icgc = _tumors_table(DATA / "formats/icgc_ssm.head.tsv.gz", "icgc_sample_id", folder)
-    yield Case("ICGC", read_alterations, icgc)
-    annovar = _tumors_table(
-        DATA / "formats/annovar_multianno.txt", "Tumor_Sample_Barcode", folder, 20_000
+    yield Case(
+        "ICGC", read_alterations, _shifted("icgc_ssm.head.tsv.gz", "chromosome_start", folder)
     )
-    yield Case("ANNOVAR", read_alterations, annovar)
+    yield Case("ANNOVAR", read_alterations, _shifted("annovar_multianno.txt", "Start", folder))
 
 
 def real_cases(folder: Path) -> Iterator[Case]:

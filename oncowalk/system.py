@@ -6,8 +6,9 @@ import shutil
 import socket
 import time
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -36,6 +37,18 @@ def thread_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_turn(work: Callable[[T], R], tasks: Iterable[T], threads: int) -> Iterator[R]:
+    """Results in the tasks' order. Only a few tasks are taken ahead, so memory stays bounded."""
+    pending: deque[Future[R]] = deque()
+    with thread_pool(threads) as pool:
+        for task in tasks:
+            pending.append(pool.submit(work, task))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
 
 
 def in_parallel(work: Callable[[T], R], tasks: Iterable[T], most: int = 8) -> Iterator[R]:

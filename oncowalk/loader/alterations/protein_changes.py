@@ -1,6 +1,5 @@
 """Protein changes in one spelling, and the residues that they start at."""
 
-import re
 import string
 
 import numpy as np
@@ -16,7 +15,7 @@ _NO_CHANGE = pa.array([*MISSING, "__UNKNOWN__"])
 _NOT_DIGITS = string.ascii_letters + ".(*-"
 _OTHER_START = r"^(?:.*:p\.|((?:[A-Z*]|[A-Z][a-z]{2})\d))"
 _RESIDUE_DIGITS = 6
-_FIRST_NUMBER = re.compile(r"(?:\?-)?([1-9]\d*)")
+_FIRST_NUMBER = r"^(?:\?-)?(?P<residue>[1-9]\d*)"
 _THREE_LETTERS = "Ala Arg Asn Asp Cys Gln Glu Gly His Ile Leu Lys Met Phe Pro Ser Thr Trp Tyr Val"
 _LETTERS = dict(zip(_THREE_LETTERS.split(), "ARNDCQEGHILKMFPSTWYV", strict=True))
 _LETTERS |= {"Sec": "U", "Xaa": "X", "Ter": "*"}
@@ -39,22 +38,25 @@ def protein_changes(typed: pa.Array) -> tuple[Column, Index]:
 def from_amino_acids(position: Column, acids: Column) -> Column:
     """Changes from VEP's Protein_position (600, 600-601 or 600/766) and Amino_acids (V/E, or V)."""
     row, pairs = pd.factorize(position.code.astype(np.int64) << 32 | acids.code)
-    cells = zip(position.values[pairs >> 32], acids.values[pairs & 0xFFFFFFFF], strict=True)
-    return Column.of([_change(*it) for it in cells]).at(row)
+    residue = pc.extract_regex(position.distinct, _FIRST_NUMBER).flatten()[0].take(pairs >> 32)
+    sides = [_around_residue(it) for it in acids.values]
+    old, new = (pa.array([it[i] for it in sides], pa.string()) for i in (0, 1))
+    parts = old.take(pairs & 0xFFFFFFFF), residue, new.take(pairs & 0xFFFFFFFF)
+    return Column.of(pc.binary_join_element_wise(*parts, "").fill_null("")).at(row)
 
 
-def _change(position: str, acids: str) -> str:
-    residue = found[1] if (found := _FIRST_NUMBER.match(position)) else ""
+def _around_residue(acids: str) -> tuple[str | None, str]:
+    """What a change has before and after its number; None if there is no change."""
     old, changed, new = acids.partition("/")
-    if not residue or old in ("", "NA") or (old == "-" and not changed):
-        return ""
+    if old in ("", "NA") or (old == "-" and not changed):
+        return None, ""
     if old == "?":
-        return f"p.{residue}?"
+        return "p.", "?"
     if "X" in new:
-        return f"p.{old[:1].strip('-')}{residue}fs"
+        return f"p.{old[:1].strip('-')}", "fs"
     if old == "-":
-        return f"p.{residue}ins{new}"
-    return f"p.{old}{residue}{'del' if new == '-' else new or '='}"
+        return "p.", f"ins{new}"
+    return f"p.{old}", "del" if new == "-" else new or "="
 
 
 def _in_one_letter(text: pa.Array) -> pa.Array:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from oncowalk.loader.alterations.repeats import Rows, groups
+from oncowalk.loader.alterations.repeats import Rows
 from oncowalk.loader.alterations.variant_classes import severity
 from oncowalk.model import AlterationKind, Flags, Index
 
@@ -28,9 +28,13 @@ def preferred(
     for marked in marks:
         score = score << 1 | marked
     score = (score << 5 | np.where(kind < 0, 0, severity(kind))) << 32 | length
-    kept = _highest(groups([variant, gene]), score)  # type: ignore[list-item]
+    pair = variant << 32 | gene
+    order = pair.argsort(kind="stable")  # quick, as a variant's rows mostly come together
+    group = np.empty_like(order)
+    group[order] = np.cumsum(np.diff(pair[order], prepend=-1) > 0)
+    kept = _highest(group, score)
     coding = kept & (kind != AlterationKind.NONCODING)
-    other = np.flatnonzero(kept & ~np.isin(variant, variant[coding], kind="table"))
+    other = np.flatnonzero(kept & (np.bincount(variant, coding) == 0)[variant])
     other = other[_highest(variant[other], score[other])]
     coding[other[_highest(variant[other], -gene[other].astype(np.int64))]] = True
     return coding

@@ -3,9 +3,7 @@
 import csv
 import io
 import re
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -23,7 +21,7 @@ from oncowalk.loader.table.columns import MISSING, NotANumber, any_numbers, list
 from oncowalk.loader.table.frames import Frame
 from oncowalk.loader.table.layout import Layout, Line, Row, is_numbered_sample, split
 from oncowalk.loader.table.streams import BLOCK_BYTES, Stream
-from oncowalk.system import cores, thread_pool
+from oncowalk.system import cores, in_turn
 
 CODED = pa.dictionary(pa.int32(), pa.string())
 
@@ -119,14 +117,7 @@ class Body:
     def _blocks_of_text(self, wanted: Wanted) -> Iterator[Block]:
         if wanted.optional is None:
             self._check_points(wanted.numbers[:50])
-        pending: deque[Future[Block]] = deque()
-        with thread_pool(_WORKERS) as pool:
-            for raw in self.raw_blocks():
-                pending.append(pool.submit(self._block, raw, wanted))
-                if len(pending) > _WORKERS:
-                    yield pending.popleft().result()
-            while pending:
-                yield pending.popleft().result()
+        yield from in_turn(lambda raw: self._block(raw, wanted), self.raw_blocks(), _WORKERS)
 
     def error_at(self, cell: str, problem: str, column: int | None = None) -> InputError:
         """An error that names the first line to hold this cell, in any column or in one."""

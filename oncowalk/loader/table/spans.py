@@ -1,6 +1,7 @@
 """Cells that hold further cells, as a VCF's do, cut up without being copied."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -18,11 +19,21 @@ class _Text:
     _marks: dict[str, Offsets] = field(default_factory=dict)
 
     def marks(self, separator: str) -> Offsets:
-        """Where the separator is, and then the end of the text."""
+        """Where the separator is, and then the text's last line feed."""
         if separator not in self._marks:
-            found = np.flatnonzero(self.codes == ord(separator))
-            self._marks[separator] = np.append(found, len(self.codes))
+            found = self.codes == ord(separator)
+            found[-1] = True
+            self._marks[separator] = found.nonzero()[0]
         return self._marks[separator]
+
+    def having(self, word: str, places: Offsets, known: int = 0) -> Offsets:
+        """Which places an ASCII word starts at, given that its ``known`` first letters do."""
+        rows = (self.codes[known:].take(places, mode="clip") == ord(word[known])).nonzero()[0]
+        for offset in range(known + 1, len(word)):
+            if not len(rows):
+                break
+            rows = rows[self.codes.take(places[rows] + offset, mode="clip") == ord(word[offset])]
+        return rows
 
 
 @dataclass(frozen=True)
@@ -44,7 +55,7 @@ class Spans:
     def lines(cls, block: bytes) -> "Spans":
         """The lines of UTF-8 text that ends with a line feed."""
         text = _Text(np.frombuffer(block, np.uint8))
-        end = text.marks("\n")[:-1]
+        end = text.marks("\n")
         return cls(text, np.append(0, end + 1)[:-1], end)
 
     def __len__(self) -> int:
@@ -65,15 +76,26 @@ class Spans:
     def fields(self, separator: str) -> "Fields":
         marks = self._text.marks(separator)
         first = marks.searchsorted(self.start)
-        return Fields(self, marks, first, marks.searchsorted(self.end) - first + 1)
+        return Fields(self, marks, first)
 
     def starting(self, prefix: str) -> tuple[Offsets, "Spans"]:
         """Which spans start with the prefix, and the rest of each of those."""
-        wanted = prefix.encode()
-        rows = np.flatnonzero(self.length >= len(wanted))
-        for offset, code in enumerate(wanted):
-            rows = rows[self._text.codes[self.start[rows] + offset] == code]
-        return rows, Spans(self._text, self.start[rows] + len(wanted), self.end[rows])
+        rows = self._text.having(prefix, self.start)
+        rows = rows[self.end[rows] - self.start[rows] >= len(prefix)]
+        return rows, Spans(self._text, self.start[rows] + len(prefix), self.end[rows])
+
+    def values_of(self, key: str) -> "Spans":
+        """Each span's value for a key, as in ``A=1;B=2``, or none. The spans must be in order."""
+        text, prefix = self._text, f"{key}="
+        marks = text.marks(";")
+        later = marks[text.having(f";{prefix}", marks, known=1)] + 1
+        inside = self.end.searchsorted(later, "right")
+        within = (inside < len(self)) & (self.start.take(inside, mode="clip") < later)
+        first = self.starting(prefix)[0]
+        rows = np.append(first, inside[within])
+        start = np.append(self.start[first], later[within]) + len(prefix)
+        end = np.minimum(marks[marks.searchsorted(start)], self.end[rows])
+        return Spans(text, start, end).spread(rows, len(self))
 
     def spread(self, rows: Offsets, count: int) -> "Spans":
         """``count`` spans: these at ``rows``, and empty ones elsewhere."""
@@ -84,9 +106,9 @@ class Spans:
     def strings(self) -> pa.Array:
         length, offsets = self.length, np.zeros(len(self) + 1, dtype=np.int32)
         np.cumsum(length, out=offsets[1:])
-        data = self._text.codes[
-            np.repeat(self.start - offsets[:-1], length) + np.arange(offsets[-1])
-        ]
+        at = np.repeat(self.start.astype(np.int32) - offsets[:-1], length)
+        at += np.arange(len(at), dtype=np.int32)
+        data = self._text.codes.take(at)
         return pa.StringArray.from_buffers(len(self), pa.py_buffer(offsets), pa.py_buffer(data))
 
     def column(self) -> Column:
@@ -108,22 +130,30 @@ class Spans:
 
 @dataclass(frozen=True)
 class Fields:
-    """Spans, each cut at a separator into ``count`` fields."""
+    """Spans, each cut at a separator."""
 
     whole: Spans
     _marks: Offsets
     _first: Offsets
-    count: Offsets
+
+    @cached_property
+    def count(self) -> Offsets:
+        return self._marks.searchsorted(self.whole.end) - self._first + 1
 
     def at(self, rows: Offsets | Flags) -> "Fields":
-        return Fields(self.whole.at(rows), self._marks, self._first[rows], self.count[rows])
+        return Fields(self.whole.at(rows), self._marks, self._first[rows])
 
     def get(self, number: int | NDArray[np.integer]) -> Spans:
         """Each span's field of this number, from 0; empty where it has none, or for -1."""
         whole, after = self.whole, self._first + number
+        if isinstance(number, int) and number <= 0:
+            end = whole.start if number else np.minimum(self._marks[after], whole.end)
+            return Spans(whole._text, whole.start, end)
         end = np.minimum(self._marks.take(after, mode="clip"), whole.end)
-        start = np.where(number == 0, whole.start, self._marks.take(after - 1, mode="clip") + 1)
-        return Spans(whole._text, np.where((number < 0) | (number >= self.count), end, start), end)
+        start = np.minimum(self._marks.take(after - 1, mode="clip") + 1, end)
+        if not isinstance(number, int):
+            start = np.where(number > 0, start, np.where(number, end, whole.start))
+        return Spans(whole._text, start, end)
 
     def every(self) -> tuple[Spans, Offsets]:
         """All the fields in order, and the span that each is from."""

@@ -10,7 +10,6 @@ import pandas as pd
 from oncowalk.loader.alterations.details import shared_bases
 from oncowalk.loader.alterations.protein_changes import from_amino_acids
 from oncowalk.loader.alterations.read_counts import whole_numbers
-from oncowalk.loader.alterations.repeats import groups
 from oncowalk.loader.alterations.transcripts import MARKS, preferred
 from oncowalk.loader.alterations.variant_classes import kind_of
 from oncowalk.loader.alterations.variant_table import population_columns
@@ -89,10 +88,11 @@ class Annotator:
         return cls("SnpEff", "ANN", _USUAL["ANN"]) if snpeff else None
 
     @classmethod
-    def found_in(cls, items: Spans) -> "Annotator | None":
+    def found_in(cls, info: Spans) -> "Annotator | None":
         """For a header that has lost the declaration, if the fields start as they usually do."""
         for program, key in (("VEP", "CSQ"), ("SnpEff", "ANN")):
-            impacts = items.starting(f"{key}=")[1].fields("|").get(2).column().values
+            lists = info.values_of(key)
+            impacts = lists.at(lists.length > 0).fields("|").get(2).column().values
             if len(impacts) and set(impacts) <= _IMPACTS:
                 return cls(program, key, _USUAL[key])
         return None
@@ -101,12 +101,13 @@ class Annotator:
     def frequencies(self) -> list[int]:
         return population_columns(self.fields, from_vep=True)
 
-    def consequences(self, items: Spans, record: Offsets, alleles: Alleles) -> Consequences:
-        """From the ``items`` of INFO, each of a ``record``."""
-        rows, lists = items.starting(f"{self.key}=")
-        entries, parent = lists.fields(",").every()
+    def consequences(self, info: Spans, wanted: Flags, alleles: Alleles) -> Consequences:
+        """Of the records that are ``wanted``."""
+        lists = info.values_of(self.key)
+        record = np.flatnonzero(wanted & (lists.length > 0))
+        entries, parent = lists.at(record).fields(",").every()
         fields = entries.fields("|")
-        allele = self._alleles(fields, record[rows][parent], alleles)
+        allele = self._alleles(fields, record[parent], alleles)
         terms = self._get(fields, "Consequence").column()
         kind = terms.each(kind_of, np.int8)
         symbol, id = self._get(fields, "SYMBOL"), self._get(fields, "Gene")
@@ -158,8 +159,8 @@ class Annotator:
         lone allele is matched. If none matches it, it was respelled since, and takes them all.
         """
         typed = self._get(fields, "Allele").column()
-        site = groups([alleles.ref.code, alleles.alts.code])[record]
-        case, distinct = pd.factorize(site << 32 | typed.code)
+        site = alleles.ref.code.astype(np.int64) * len(alleles.alts.distinct) + alleles.alts.code
+        case, distinct = pd.factorize(site[record] * len(typed.distinct) + typed.code)
         example = np.empty(len(distinct), dtype=np.intp)
         example[case] = np.arange(len(case))
         ref, alts = (it.at(record[example]).cells for it in (alleles.ref, alleles.alts))
@@ -176,6 +177,8 @@ class Annotator:
     def _number(self, typed: str, ref: str, joined: str) -> int:
         """The place in ALT, from 1, of the allele that a consequence names; or 0."""
         ref, alts, typed = ref.upper(), joined.upper().split(","), typed.upper()
+        if alts == [typed]:
+            return 1
         spellings = [alts]
         if self.program == "VEP":
             real = [alt for alt in alts if alt != "*"]

@@ -16,7 +16,14 @@ CHROM, POS, _, REF, ALT, _, FILTER, INFO, FORMAT, FIRST_SAMPLE = range(10)
 
 _COLUMNS = re.compile(rb"\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\b.*", re.IGNORECASE)
 _ROW = re.compile(rb"\n[^#\s]")
-_BLOCK_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 21
+
+
+@dataclass(frozen=True)
+class Block:
+    lines: Spans
+    line: int
+    """The number of its first line."""
 
 
 @dataclass(frozen=True)
@@ -24,11 +31,12 @@ class Records:
     cells: Fields
     line: Offsets
     """Each record's line in the file."""
+    blank_bytes: int
 
 
 @dataclass(frozen=True)
 class Header:
-    """An opened VCF; ``records`` gives the rest of it, once."""
+    """An opened VCF; ``blocks`` gives the rest of it, once."""
 
     stream: Stream
     meta: str
@@ -73,22 +81,25 @@ class Header:
     def error_at(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.stream.origin}, line {line}: {problem}")
 
-    def records(self) -> Iterator[Records]:
-        done, blank = self.meta.count("\n") + 1, 0
-        for block in (piece for whole in self._rest for piece in _pieces(whole)):
-            lines = Spans.lines(block)
-            number = np.arange(done + 1, done + 1 + len(lines))
-            done += len(lines)
-            if len(again := lines.starting("#CHROM")[0]):
-                problem = "a second VCF starts here. Load the files apart, or use bcftools merge."
-                raise self.error_at(number[again[0]], problem)
-            cells = lines.fields("\t")
-            filled = lines.length >= cells.count
-            filled[lines.starting("#")[0]] = False
-            blank += int((lines.length[~filled] + 1).sum())
-            limits.BLANK_BYTES.check(blank, self.stream.origin)
-            if filled.any():
-                yield self._checked(Records(cells.at(filled), number[filled]))
+    def blocks(self) -> Iterator[Block]:
+        line = self.meta.count("\n") + 2
+        for text in (piece for whole in self._rest for piece in _pieces(whole)):
+            lines = Spans.lines(text)
+            yield Block(lines, line)
+            line += len(lines)
+
+    def records(self, block: Block) -> Records:
+        """Without blank lines and comments."""
+        lines = block.lines
+        number = np.arange(len(lines)) + block.line
+        if len(again := lines.starting("#CHROM")[0]):
+            problem = "a second VCF starts here. Load the files apart, or use bcftools merge."
+            raise self.error_at(number[again[0]], problem)
+        cells = lines.fields("\t")
+        filled = lines.length >= cells.count
+        filled[lines.starting("#")[0]] = False
+        blank = int((lines.length[~filled] + 1).sum())
+        return self._checked(Records(cells.at(filled), number[filled], blank))
 
     def _checked(self, records: Records) -> Records:
         cells, width = records.cells, len(self.columns)

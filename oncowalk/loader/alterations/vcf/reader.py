@@ -1,6 +1,7 @@
 """A VCF as a table with a row for each allele, gene and tumour. Only those rows are held."""
 
 import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,20 +18,18 @@ from oncowalk.loader.alterations.variant_table import VariantTable, population_c
 from oncowalk.loader.alterations.vcf import header as at
 from oncowalk.loader.alterations.vcf.annotations import Alleles, Annotator
 from oncowalk.loader.alterations.vcf.genotypes import Genotypes, Reads
-from oncowalk.loader.alterations.vcf.header import Header, Records
+from oncowalk.loader.alterations.vcf.header import Block, Header
 from oncowalk.loader.alterations.vcf.tumor_columns import TumorColumns
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
 from oncowalk.loader.table.columns import Column, listed
 from oncowalk.loader.table.spans import Fields, Offsets, Spans, numbered_repeats
 from oncowalk.model import Flags, Floats
+from oncowalk.system import cores, in_turn
 
 _TEXT = ("gene", "sample", "class", "change", "chromosome", "ref", "alt", "filter")
 _NUMBERS = ("position", "alt_reads", "depth", "vaf", "frequency")
-_NOT_SOMATIC = (
-    *("SS=0", "SS=1", "SS=3"),
-    *("STATUS=Germline", "STATUS=StrongLOH", "STATUS=LikelyLOH", "STATUS=AFDiff"),
-)
+_NOT_SOMATIC = {"SS": ("0", "1", "3"), "STATUS": ("Germline", "StrongLOH", "LikelyLOH", "AFDiff")}
 """VarScan's and VarDict's verdicts on records that they still let PASS."""
 _INHERITED = 0.2
 """A normal with a smaller share of the reads may just hold some tumour cells."""
@@ -46,18 +45,20 @@ def vcf_calls(header: Header, filters: Filters, hints: Hints) -> Calls:
             " Run gatk FilterMutectCalls on it, or give --keep-filtered."
         )
     columns, tally = TumorColumns.of(header, hints), Tally.of(stream, "VCF", "variants", 0)
-    reader = _Reader(header, columns, filters.keep_filtered, tally, Annotator.declared(header))
-    parts, count = [], 0
-    for records in header.records():
-        parts.append(reader.rows(records))
-        count += len(parts[-1][1]["position"])
+    reader = _Reader(header, columns, filters.keep_filtered, Annotator.declared(header))
+    parts, count, blank = [], 0, 0
+    for part in reader.parts():
+        parts.append(part)
+        count, blank = count + len(part.text["gene"]), blank + part.blank_bytes
         limits.ROWS.check(count, stream.origin)
-    text = {name: _joined([part[name] for part, _ in parts]) for name in _TEXT}
+        limits.BLANK_BYTES.check(blank, stream.origin)
+        for reason, rows_left in part.dropped.items():
+            tally.count(rows_left, reason)
+    text = {name: _joined([part.text.pop(name) for part in parts]) for name in _TEXT}
     numbers = {
-        name: np.concatenate([np.empty(0), *(part.pop(name) for _, part in parts)])
+        name: np.concatenate([np.empty(0), *(part.numbers.pop(name) for part in parts)])
         for name in _NUMBERS
     }
-    del parts
     frequency = numbers.pop("frequency")
     rows = VariantTable.of(text, numbers, [] if np.isnan(frequency).all() else [frequency])
     tally.kept = np.ones(count, dtype=bool)
@@ -70,6 +71,8 @@ def vcf_calls(header: Header, filters: Filters, hints: Hints) -> Calls:
 
 
 def _joined(parts: list[Column]) -> Column:
+    if len(parts) == 1:
+        return parts[0].compact()
     coded = [pa.DictionaryArray.from_arrays(part.code, part.distinct) for part in parts]
     if not coded:
         return Column.of([])
@@ -110,35 +113,52 @@ def _unannotated(header: Header) -> InputError:
     )
 
 
+@dataclass(frozen=True)
+class _Part:
+    """A block's rows."""
+
+    text: dict[str, Column]
+    numbers: dict[str, Floats]
+    dropped: dict[str, int]
+    blank_bytes: int
+
+
 @dataclass
 class _Reader:
     header: Header
     columns: TumorColumns
     keep_filtered: bool
-    tally: Tally
     annotator: Annotator | None
 
-    def rows(self, records: Records) -> tuple[dict[str, Column], dict[str, Floats]]:
-        cells = records.cells
+    def parts(self) -> Iterator[_Part]:
+        """The first blocks alone, until one has shown the annotator; most files have no more."""
+        blocks = self.header.blocks()
+        for block in blocks:
+            yield self._part(block)
+            if self.annotator is not None:
+                break
+        yield from in_turn(self._part, blocks, cores(4))
+
+    def _part(self, block: Block) -> _Part:
+        records = self.header.records(block)
+        cells, info = records.cells, records.cells.get(at.INFO)
         position = cells.get(at.POS).numbers()
         if (wrong := ~(position >= 0) | (position % 1 > 0)).any():
             problem = "POS is not a whole number. Use the file as its program wrote it."
             raise self.header.error_at(records.line[wrong.argmax()], problem)
         alleles, filter = _alleles(cells), cells.get(at.FILTER).column()
-        items, of_item = cells.get(at.INFO).fields(";").every()
         left = Tally.of(self.header.stream, "", "", len(alleles.record))
-        left.dropped = self.tally.dropped
         left.drop(alleles.alt.among(["", ".", "*", "<*>", "<NON_REF>"]), "without an allele")
         left.drop(alleles.alt.where(lambda it: not it.isalpha()), _STRUCTURAL)
-        self.annotator = self.annotator or Annotator.found_in(items)
+        self.annotator = self.annotator or Annotator.found_in(info)
         if self.annotator is None and left.kept.any():
             raise _unannotated(self.header)
         if not self.keep_filtered:
             left.drop(~filter.where(passes)[alleles.record], _FAILED)
-        left.drop(_marked(items, of_item, len(position))[alleles.record], "not somatic")
-        wanted = np.bincount(alleles.record, left.kept, len(position))[of_item] > 0
+        left.drop(_marked(info)[alleles.record], "not somatic")
+        wanted = np.bincount(alleles.record, left.kept, len(position)) > 0
         annotator = self.annotator or Annotator("", "ANN", [])
-        found = annotator.consequences(items.at(wanted), of_item[wanted], alleles)
+        found = annotator.consequences(info, wanted, alleles)
         left.drop(~_among(found.annotated, len(left.kept)), _UNANNOTATED)
         genes = np.bincount(found.allele, minlength=len(left.kept))
         left.drop(genes == 0, "without a gene")
@@ -156,9 +176,10 @@ class _Reader:
             "alt": alleles.alt.at(allele),
             "filter": filter.at(record),
         }
-        frequency = np.fmax(found.frequency[row], self._frequency(items, of_item, alleles)[allele])
+        frequency = np.fmax(found.frequency[row], self._frequency(info, alleles)[allele])
         numbers = position[record], reads.alt[pair], reads.depth[pair], reads.fraction[pair]
-        return text, dict(zip(_NUMBERS, (*numbers, frequency), strict=True))
+        named = dict(zip(_NUMBERS, (*numbers, frequency), strict=True))
+        return _Part(text, named, left.dropped, records.blank_bytes)
 
     def _carriers(
         self, cells: Fields, alleles: Alleles, left: Tally
@@ -196,11 +217,10 @@ class _Reader:
         keys = [line[4:].partition(",")[0] for line in self.header.values("INFO")]
         return [keys[i] for i in population_columns(keys) if keys[i] != "AF"]
 
-    def _frequency(self, items: Spans, of_item: Offsets, alleles: Alleles) -> Floats:
+    def _frequency(self, info: Spans, alleles: Alleles) -> Floats:
         highest = np.full(len(alleles.record), np.nan)
         for key in self._frequency_keys:
-            rows, values = items.starting(f"{key}=")
-            each = values.spread(of_item[rows], len(alleles.count)).fields(",").at(alleles.record)
+            each = info.values_of(key).fields(",").at(alleles.record)
             number = np.where(each.count == alleles.count[alleles.record], alleles.number - 1, -1)
             highest = np.fmax(highest, each.get(number).numbers())
         return highest
@@ -215,10 +235,12 @@ def _alleles(cells: Fields) -> Alleles:
     return Alleles(record, number + 1, alt, first, each.count, cells.get(at.REF).column(), joined)
 
 
-def _marked(items: Spans, of_item: Offsets, records: int) -> Flags:
-    rows = items.starting("S")[0]
-    rows = rows[items.length[rows] <= max(map(len, _NOT_SOMATIC))]
-    return _among(of_item[rows[items.at(rows).column().among(_NOT_SOMATIC)]], records)
+def _marked(info: Spans) -> Flags:
+    marked = np.zeros(len(info), dtype=bool)
+    for key, verdicts in _NOT_SOMATIC.items():
+        if (values := info.values_of(key)).length.any():
+            marked |= values.column().among(verdicts)
+    return marked
 
 
 def _among(rows: Offsets, count: int) -> Flags:
