@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from oncowalk.errors import MissingDataError
 from oncowalk.model.arrays import Flags, Floats, Names, names, positions
-from oncowalk.model.samples import Samples, barcode_type
+from oncowalk.model.samples import Samples, barcode_type, spelled_as
 from oncowalk.model.slugs import identifier, words_of
 
 SUBTYPE, SAMPLE_TYPE = "subtype", "sample_type"
@@ -258,7 +258,9 @@ class Clinical:
             All the cohort's samples.
         """
         rows, ids = self.rows, _capitals(samples.id)
-        named = _capitals(rows.id)
+        known = [*ids, *samples.patient]
+        named = spelled_as(_capitals(rows.id), known)
+        rows = replace(rows, patient=spelled_as(rows.patient, known))
         # A name in a column of samples may be a patient's, and the other way round.
         of_patient = (named == "") | ((named == rows.patient) & ~pd.Index(named).isin(ids))
         patients = np.where(of_patient, rows.patient, "")

@@ -154,6 +154,25 @@ def with_respellings(known: Mapping[str, str], files: Iterable[Samples]) -> dict
     return found
 
 
+def spelled_as(typed: Names, known: Iterable[str]) -> Names:
+    """Ids in capitals, with each respelling of just one ``known`` id replaced by that id.
+
+    Examples
+    --------
+    >>> spelled_as(names(["S.1", "7", "S2"]), ["S-1", "07", "007"]).tolist()
+    ['S-1', '7', 'S2']
+    """
+    own, others = set(typed), set(known)
+    lone = [list(own - others - {""}), list(others - own)]
+    if not all(lone):
+        return typed
+    files = [Samples(it, it, np.zeros(len(it), dtype=bool)) for it in map(names, (own, others))]
+    joined = with_respellings({}, files)
+    original = {joined.get(name, name): name for name in lone[1]}
+    found = {name: original.get(joined.get(name, name), name) for name in lone[0]}
+    return names(found.get(name, name) for name in typed)
+
+
 def _bare(name: str) -> str:
     """What is left of an id after both R and a spreadsheet have respelled it."""
     dotted = _BEFORE_DIGIT.sub("", _MARK.sub(".", name))

@@ -166,6 +166,12 @@ def test_an_id_settles_an_ambiguous_or_missing_symbol(tmp_path):
         ("gene  who  n\nAR  A  1\nAPC  B  1\n", {}, "neither .* 'who' holds text"),
         ("gene  no  n\n" + "AR  1  1\n" * 4, {}, "neither .* repeat the names"),
         ("Gene.refGene  ExonicFunc.refGene  Case_No\nAR  stopgain  1\n", {}, "for the sample"),
+        (
+            "Gene.refGene  Func.refGene  ExonicFunc.refGene  AAChange\nAR  exonic  .  p.A2V\n",
+            {},
+            "class",
+        ),
+        ("gene  sample  effect\n", {}, "sequenced tumour.*with the other"),
         ("a  b\n1  2\n", {"columns": {"gen": "a"}}, "no role 'gen'"),
         ("a  b\n1  2\n", {"columns": {"gene": "c"}}, "no column 'c'"),
     ],

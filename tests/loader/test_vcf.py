@@ -234,8 +234,9 @@ def test_two_files_run_together_are_refused(tmp_path):
         lambda text: b"".join(gzip.compress(part) for part in (text[:200], text[200:], b"")),
         lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\t\t\r\n\r\n"),
         lambda text: text.replace(b"0/1:6,4", b'"0/1:6,4"').rstrip(),
+        lambda text: text + b"   \n",
     ],
-    ids=["bgzip", "windows", "quoted"],
+    ids=["bgzip", "windows", "quoted", "spaces"],
 )
 def test_as_it_may_be_saved(tmp_path, saved):
     value = read_alterations(write(tmp_path, saved(vcf_text(record(), record(csq("AR")))))).value

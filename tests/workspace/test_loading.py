@@ -208,3 +208,16 @@ def test_a_load_that_matches_nothing_gets_a_warning(workspace, toy, tmp_path):
     assert ["no genes" in load.warnings[0], "no patients" in load.warnings[1]] == [True, True]
     with pytest.raises(MissingDataError, match=r"other\.tsv shares almost no genes"):
         workspace.rank("TOY", "driver-irw")
+
+
+def test_respelled_ids_and_gene_ids_join_in_any_order(workspace, address):
+    header = ("gene", "Entrez_Gene_Id", "sample", "effect")
+    workspace.load_mutations([header, ("MLL4", "9757", "7", "Missense")], "C", name="variants")
+    workspace.load_mutations([("gene", "X007", "B.1"), ("KMT2B", "-2", "-1")], "C", name="copies")
+    workspace.load_clinical([("patient", "grade"), ("B-1", "high")], "C")
+    hgnc = [("HGNC:1", "KMT2B", "MLL4", "9757"), ("HGNC:2", "KMT2D", "MLL4", "8085")]
+    workspace.load_genes([("hgnc_id", "symbol", "alias_symbol", "entrez_id"), *hgnc])
+    calls = "MATCH (g)-[:ALTERED_IN]->(s) RETURN g.symbol AS gene, s.patient AS patient"
+    found = [(row["gene"], row["patient"]) for row in cypher(address, calls)]
+    assert found == [("KMT2B", "7")] * 2
+    assert count(address, "(:Sample {id: 'B.1', grade: 'high'})") == 1

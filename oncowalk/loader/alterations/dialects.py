@@ -118,7 +118,7 @@ def _is_format(cell: str) -> bool:
 
 def _mended_annovar(rows: VariantTable) -> VariantTable:
     """A row for each gene that a variant changes, with its change in the longest isoform."""
-    rows = _classed_by_region(rows)
+    rows = _classed_by_region(rows, "change")
     gene, change, region = (rows.text[name] for name in ("gene", "change", "region"))
     gene = gene.otherwise(region.among(["intergenic"]), Column.blank(len(gene)))
     if (several := gene.where(re.compile("[,;(]|x3b").search)).any():
@@ -151,14 +151,16 @@ def _in_longest_isoform(change: Column) -> Column:
     return changes.at(order[lists.offsets.to_numpy()[1:] - 1]).at(change.code).compact()
 
 
-def _classed_by_region(rows: VariantTable) -> VariantTable:
+def _classed_by_region(rows: VariantTable, change: str) -> VariantTable:
+    """The region stands in for a missing class, unless the row changes the protein."""
     effect = rows.text["class"]
+    lacking = effect.among(MISSING) & rows.text[change].among(PLACEHOLDERS)
     region = rows.text["region"].mapped(lambda it: "ncRNA" if it.startswith("ncRNA") else it)
-    return rows.having({"class": effect.otherwise(effect.among(MISSING), region)})
+    return rows.having({"class": effect.otherwise(lacking, region)})
 
 
 def _metabric(rows: VariantTable) -> VariantTable:
-    rows, text = _classed_by_region(rows), rows.text
+    rows, text = _classed_by_region(rows, "new"), rows.text
     splice = text["region"].among(["splicing"])
     case = groups([text["old"].code, text["new"].code])
     example = pd.Series(case).drop_duplicates().index.to_numpy()

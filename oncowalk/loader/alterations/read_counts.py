@@ -16,7 +16,9 @@ _MANY_ZEROS, _GENOTYPED_SHARE = 0.05, 0.9
 
 def whole_numbers(values: Floats | Values) -> Index:
     """Positions or depths, with 0 for whatever cannot be one."""
-    return np.where((values >= 1) & (values < 2**31 - 1), values, 0).astype(np.int32)
+    return np.where(
+        (values >= 1) & (values < 2**31 - 1) & (values == np.rint(values)), values, 0
+    ).astype(np.int32)
 
 
 def fractions_and_depths(table: VariantTable, position: Index) -> tuple[Values, Index]:

@@ -121,7 +121,12 @@ def read_alterations(
         options = (it for it in (panel, samples, keep_samples, drop_samples) if it is not None)
         assays = calls_by_assay(files, read, list(map(origin_of, options)), progress)
     else:
-        assays = [read(Stream(files))]
+        assays = [alone := read(Stream(files))]
+        if alone.assay == "variants" and not (len(alone.gene) or alone.tally.dropped):
+            raise alone.tally.stream.error(
+                "has a header but no rows. If it is a sequenced tumour without a call, load it in"
+                " one command with the other tumours' files."
+            )
     selection = Selection(samples, primary_only, keep_samples, drop_samples)
     covered = None if panel is None else read_gene_list(origin_of(panel, "panel")).value.genes
     parts = []

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
+import pyarrow.compute as pc
 
 from oncowalk.errors import InputError
 from oncowalk.loader.table import limits
+from oncowalk.loader.table.columns import flags
 from oncowalk.loader.table.spans import Fields, Offsets, Spans
 from oncowalk.loader.table.streams import Stream
 
@@ -98,6 +100,8 @@ class Header:
         cells = lines.fields("\t")
         filled = lines.length >= cells.count
         filled[lines.starting("#")[0]] = False
+        if (short := filled & (cells.count < len(self.columns))).any():
+            filled[short] = ~flags(pc.ascii_is_space(lines.at(short).strings()))
         blank = int((lines.length[~filled] + 1).sum())
         return self._checked(Records(cells.at(filled), number[filled], blank))
 
