@@ -11,6 +11,7 @@ import multiprocessing
 import resource
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -121,7 +122,6 @@ def real_cases(folder: Path) -> Iterator[Case]:
     yield Case("MAF", read_alterations, DATA / "mutations/BRCA.maf.gz")
     wide = _repeated("cbioportal_data_mutations.txt", folder, header=True)
     yield Case("cBioPortal MAF", read_alterations, wide)
-    yield from variant_cases(folder)
     yield Case("GISTIC", read_alterations, DATA / "formats/gistic_all_thresholded.by_genes.txt.gz")
     coordinates = [read_features(DATA / "genes/grch37.rda").value]
     placed = partial(read_alterations, features=lambda: coordinates)
@@ -198,9 +198,11 @@ def _peak_megabytes(case: Case) -> int:
     return peak >> (20 if sys.platform == "darwin" else 10)
 
 
-def compare(case: Case, repeats: int) -> dict[str, object]:
-    ours = best_time(partial(case.read, case.path), repeats)
-    peer = best_time(case.read_with_pandas, repeats)
+def compare(
+    case: Case, repeats: int, clock: Callable[[], float] = time.perf_counter
+) -> dict[str, object]:
+    ours = best_time(partial(case.read, case.path), repeats, clock)
+    peer = best_time(case.read_with_pandas, repeats, clock)
     return {"Input": case.name, "oncowalk (s)": ours, "pandas (s)": peer, "Ratio": ours / peer}
 
 
@@ -212,6 +214,7 @@ def main() -> None:
     fresh = multiprocessing.get_context("forkserver")
     with tempfile.TemporaryDirectory() as folder, fresh.Pool(1, maxtasksperchild=1) as pool:
         print_table([compare(case, 5) for case in real_cases(Path(folder))])
+        print_table([compare(case, 5, time.process_time) for case in variant_cases(Path(folder))])
         if large:
             print_table(
                 [

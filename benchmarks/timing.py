@@ -4,13 +4,15 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 
 
-def best_time(work: Callable[[], object], repeats: int = 3) -> float:
-    """The shortest wall time of ``repeats`` calls, in seconds."""
+def best_time(
+    work: Callable[[], object], repeats: int = 3, clock: Callable[[], float] = time.perf_counter
+) -> float:
+    """The shortest time, by default on the wall, of ``repeats`` calls, in seconds."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 

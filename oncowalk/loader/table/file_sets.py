@@ -70,9 +70,16 @@ def as_inputs(data: Files) -> list[Any]:
     each = (str, os.PathLike, pd.DataFrame, Origin)
     if isinstance(data, list | tuple | set | Iterator) or _is_column(data):
         data = list(data)  # type: ignore[arg-type]
-        if all(isinstance(item, each) for item in data):
+        if all(isinstance(item, each) or _is_rows(item) for item in data):
             return data
     return [data]
+
+
+def _is_rows(data: object) -> bool:
+    """Whether an item of a list is a whole table, and not one row."""
+    if isinstance(data, list | tuple):
+        return bool(data) and all(isinstance(row, list | tuple | dict) for row in data)
+    return getattr(data, "ndim", None) == 2
 
 
 def _is_column(data: object) -> bool:
