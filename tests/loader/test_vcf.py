@@ -166,6 +166,17 @@ def test_each_callers_reads(read, reads, ref, vaf, depth):
     np.testing.assert_equal((it.vaf[0], it.depth[0]), (vaf, depth))
 
 
+def test_columns_that_every_patients_file_has_take_the_files_name(read):
+    value = read(record(reads="GT 0/0 0/1 0/1"), samples="NORMAL TUMOR RELAPSE").value
+    assert calls(value) == {("KRAS", "P7_TUMOR"), ("KRAS", "P7_RELAPSE")}
+
+
+def test_lines_are_counted_through_a_long_header(read):
+    meta = [f"##contig=<ID={i},note={'x' * 500}>" for i in range(3000)]
+    with pytest.raises(InputError, match="line 3005: POS"):
+        read(record(), record(at="x"), meta=meta)
+
+
 def test_sites_only_and_empty_files_are_tumors(read, tmp_path):
     assert calls(read(record(reads=""), samples="").value) == {("KRAS", "P7")}
     write(tmp_path, vcf_text(samples="NORMAL TUMOR", fields=None), "P8.vcf")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from oncowalk.loader.alterations.file_names import is_placeholder, named_after_file
+from oncowalk.loader.alterations.file_names import is_placeholder, named_after_file, tumor_name
 from oncowalk.loader.alterations.hints import Hints
 from oncowalk.loader.alterations.variant_table import PLACEHOLDERS
 from oncowalk.loader.alterations.vcf.header import Header
@@ -47,6 +47,8 @@ class TumorColumns:
         own = [renamed.get(samples[i], samples[i]) for i in tumors]
         if len(own) == 1 and (is_placeholder(own[0]) or own[0] in {*PLACEHOLDERS, "Sample1"}):
             own = [named_after_file(stream)]
+        elif any(map(is_placeholder, own)):  # TUMOR and RELAPSE, as in every patient's file
+            own = [f"{tumor_name(stream.origin)}_{name}" for name in own]
         return cls(
             tumors, [i for i, it in enumerate(normal) if it and i not in tumors], own, assumed
         )
