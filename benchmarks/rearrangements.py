@@ -25,7 +25,8 @@ from tests.real_data import DATA
 FOLDER = DATA / "copy_number"
 SEGMENTS = {"PRAD": "PRAD/segments.seg.gz", "LAML": "LAML/segments.tsv.gz", "HNSC": "HNSC.seg.gz"}
 LIMITS = {"default": {}, "±0.2": {"amplified": 0.2, "deleted": -0.2}}
-PEAK_LOG_BF = np.log(1000)
+PEAK_BAYES_FACTORS = (1000, 20)
+"""From the first, a peak more likely than not has a driver, where one gene in 1,000 is one."""
 NULLS = 5
 
 
@@ -82,20 +83,23 @@ def against_gistic(name: str, limits: str) -> dict[str, object]:
             and known.end[at] >= start
         ]
 
-    ours = [
-        within(genome.genes[peak.genes[peak.log_bf.argmax()]], peak.role)
-        for peak in evidence.segments
-        if peak.log_bf.max() > PEAK_LOG_BF
-    ]
+    counts = {}
+    for least in PEAK_BAYES_FACTORS:
+        ours = [
+            within(genome.genes[peak.genes[peak.log_bf.argmax()]], peak.role)
+            for peak in evidence.segments
+            if np.logaddexp.reduce(peak.log_bf) > np.log(least)
+        ]
+        recovered = len({number for found in ours for number in found})
+        outside = sum(not found for found in ours)
+        counts[f"ΣB > {least:,}: recovered, outside"] = f"{recovered}, {outside}"
     table = rank(replace(cohort(name), alterations=inputs.alterations, features=features())).table()
     drivers = table["gene"][table["call"] == "driver"]
     return {
         "Cohort": name,
         "Limits": limits,
         "GISTIC's peaks": len(theirs),
-        "Recovered": len({number for found in ours for number in found}),
-        "Our peaks": len(ours),
-        "Outside GISTIC's": sum(not found for found in ours),
+        **counts,
         "Drivers": ", ".join(gene + "†" * (not within(gene, "")) for gene in drivers) or "none",
     }
 
@@ -108,12 +112,17 @@ def _confident(table: pd.DataFrame) -> int:
     return int(((table["call"] == "driver") | (table["q_value"] < 0.1)).sum())
 
 
+@cache
+def three_prime_genes() -> np.ndarray:
+    return np.array([name.partition("::")[2] for name in fusions("all").changes if name])
+
+
 def shuffled(calls: Alterations, random: np.random.Generator) -> Alterations:
-    """Each pair once, with the 3' genes dealt out anew: genes keep their numbers of partners."""
+    """Each pair once, with a 3' gene drawn from those of all cancers' distinct pairs."""
     rows = pd.DataFrame({"name": calls.changes[calls.change], "id": calls.samples.id[calls.sample]})
     rows = rows[rows["name"] != ""].sample(frac=1, random_state=random).drop_duplicates("name")
     ends = rows["name"].str.split("::", expand=True)
-    dealt = zip(ends[0], random.permutation(ends[1]), rows["id"], strict=True)
+    dealt = zip(ends[0], random.choice(three_prime_genes(), len(ends)), rows["id"], strict=True)
     return Alterations.from_fusions([it for it in dealt if it[0] != it[1]])
 
 

@@ -33,7 +33,7 @@ class Credit:
     ) -> Self:
         """``log_odds`` are for driving such an event, and ``score`` what the parts are added to."""
         size = len(score)
-        log_odds = np.logaddexp(log_odds, np.log(hyper.target_min_odds))
+        log_odds = np.logaddexp(log_odds, np.log(hyper.target_odds[0]))
         factors = {segment.part: np.full(size, -np.inf) for segment in segments}
         probability, log_bf, doubt = np.zeros(size), np.zeros(size), np.ones(size)
         role = np.full(size, "", dtype=object)

@@ -48,9 +48,9 @@ class Posterior:
         if "seed" in weights:
             # A seed is listed for this cancer, which speaks for its being selected here.
             parts["seed_part"] = np.log1p(evidence.p_selected * np.expm1(parts["seed_part"]))
-        others = baseline + evidence.log_bf
-        score = sum(parts.values(), others + length_part)
-        credit = Credit.of(evidence.segments, others + prior - length_part, score, hyper)
+        score = sum(parts.values(), baseline + evidence.log_bf + length_part)
+        graph = np.minimum(baseline + prior - length_part, np.log(hyper.target_odds[1]))
+        credit = Credit.of(evidence.segments, graph + evidence.log_bf, score, hyper)
         parts = evidence.parts | ({"length_part": length_part} if length_part.any() else {}) | parts
         return cls(baseline, parts | credit.parts, weights, prior, evidence.selected_log_bf, credit)
 

@@ -38,7 +38,9 @@ class Verdict:
         probability = probabilities(
             posterior.selected_log_bf, posterior.prior, assayed, unseen, hyper
         )
-        by_variants = probability >= hyper.driver_min_probability
+        by_variants = (probability >= hyper.driver_min_probability) & (
+            credit.probability < probability
+        )
         probability += (1 - probability) * credit.probability * assayed
         supported = np.maximum(log_bf, posterior.by_events) > hyper.call_min_log_bf
         supported &= patients >= hyper.call_min_patients
