@@ -18,7 +18,6 @@ PLACE_NAMES = {
     "end": ("end_position", "Gene end (bp)", "gene_end", "txEnd", "chromEnd", "stop"),
 }
 _BIOTYPES = ("biotype", "gene_biotype", "gene_type")
-_STRANDS = {"+": 1, "1": 1, "+1": 1, "1.0": 1, "-": -1, "-1": -1, "-1.0": -1}
 
 
 def gene_coordinates(table: Table, label: int, build: str | None) -> Loaded[GeneFeatures]:
@@ -47,7 +46,13 @@ def gene_coordinates(table: Table, label: int, build: str | None) -> Loaded[Gene
         )
     else:
         tally.notes.append(f"The build is {build}.")
-    strand = strands.each(lambda sign: _STRANDS.get(sign, np.nan), np.float64)
+    strand = strands.each(_strand, np.float64)
     values = np.column_stack([chromosome, start, end, strand])[tally.kept]
     columns = names(place_column(name, build) for name in PLACE_COLUMNS)
     return Loaded(GeneFeatures(gene.cells[tally.kept], columns, values), tally.account())
+
+
+def _strand(cell: str) -> float:
+    if set(cell) & set("-−("):
+        return -1
+    return 1 if set(cell) & set("+1") else np.nan

@@ -1,5 +1,6 @@
 """Builds of the human genome, and where genes lie on them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ CHROMOSOMES = (*map(str, range(1, 23)), "X", "Y")
 PLACE_COLUMNS = ("chromosome", "start", "end", "strand")
 """The gene features that depend on the build; see ``place_column``."""
 
+_NUMBER = re.compile(r"\d\d?(\.\d*)?(E\+?0?[01])?")
 _BASES = {
     "GRCh37": """249250621 243199373 198022430 191154276 180915260 171115067 159138663 146364022
         141213431 135534747 135006516 133851895 115169878 107349540 102531392 90354753 81195210
@@ -47,8 +49,8 @@ def chromosome_number(name: str) -> int:
     >>> [chromosome_number(name) for name in ("chr7", "X", "23", "HSCHR6_MHC_COX")]
     [7, 23, 23, 0]
     """
-    name = name.upper().removeprefix("CHR").removesuffix(".0")
-    number = int(name) if name.isdecimal() and len(name) < 4 else {"X": 23, "Y": 24}.get(name, 0)
+    name = name.upper().removeprefix("CHR")
+    number = int(float(name)) if _NUMBER.fullmatch(name) else {"X": 23, "Y": 24}.get(name, 0)
     return number if number <= len(CHROMOSOMES) else 0
 
 
@@ -119,7 +121,8 @@ class Coordinates:
         """One for each build that the features give, and last, positions beside covariates."""
         if features is None:
             return []
-        found = (cls._of(features, build) for build in (*BUILDS, None))
+        builds = [it for it in (*BUILDS, None) if place_column("start", it) in features.columns]
+        found = (cls._of(features, build) for build in builds)
         return [it for it in found if len(it)]
 
     @classmethod
@@ -130,7 +133,7 @@ class Coordinates:
             columns.get(place_column(name, build), unknown) for name in PLACE_COLUMNS
         )
         rows = np.flatnonzero((number >= 1) & (number <= len(CHROMOSOMES)) & (start <= end))
-        rows = rows[np.lexsort((end[rows], start[rows], number[rows]))]
+        rows = rows[np.argsort(along_genome(number[rows], start[rows]), kind="stable")]
         chromosome = number[rows].astype(np.int32)
         if build is None and len(fitting := builds_fitting(chromosome, end[rows])) == 1:
             (build,) = fitting

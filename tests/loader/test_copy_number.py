@@ -99,6 +99,12 @@ def test_the_build_is_checked(end, options, message):
         called(("S1", 17, 5, end, 50, -2), **options)
 
 
+def test_several_samples_under_an_unknown_heading_are_not_taken_for_one():
+    rows = [(name, 1, 9 * MB + 5, 11 * MB + 5, 50, -2) for name in "AB"]
+    with pytest.raises(InputError, match="Name that column sample"):
+        called(*rows, header=("Biopsy", *HEADER[1:]))
+
+
 @settings(max_examples=15, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.integers(5, 35), st.integers(1, 9)), min_size=1, max_size=6))
 def test_a_deletion_reaches_exactly_the_genes_that_it_overlaps(spans):

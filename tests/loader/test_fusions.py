@@ -104,6 +104,11 @@ def test_several_cancers_are_never_mixed_unasked():
         assert read_alterations(table, cancer_type=asked).value.samples.id.tolist() == tumors
 
 
+def test_several_samples_under_an_unknown_heading_are_not_taken_for_one():
+    with pytest.raises(InputError, match="has no column 'Tumor_Sample_Barcode'"):
+        read_alterations([("Biopsy", "Fusion", "Breakpoint1"), ("S1", "AAA--BBB", "chr1:5:+")])
+
+
 def test_partners_take_their_approved_symbols():
     value = Alterations.from_fusions([("MLL", "AF9", "s1")])
     value = value.renamed(names({"MLL": "KMT2A", "AF9": "MLLT3"}[it] for it in value.genes))

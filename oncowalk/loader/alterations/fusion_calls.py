@@ -18,7 +18,7 @@ from oncowalk.loader.alterations.fusion_names import (
 from oncowalk.loader.alterations.fusion_table import FusionTable
 from oncowalk.loader.alterations.repeats import groups
 from oncowalk.loader.table.accounting import Tally
-from oncowalk.loader.table.columns import MISSING, Column, any_numbers, shared
+from oncowalk.loader.table.columns import MISSING, Column, any_numbers, flags, shared
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import AlterationKind, Alterations, Flags, Floats
 from oncowalk.model.alterations import READ_THROUGH
@@ -26,6 +26,8 @@ from oncowalk.model.variants import Variants
 
 _READ_THROUGH_BASES = 200_000
 _BREAKPOINT = r"^(?i:chr)?(?P<chromosome>[^:]+):(?P<position>\d+):?(?P<strand>[+-]?)"
+_PLAIN_NAME = r"^(?P<first>[A-Z][A-Z\d][\w.]+)(?:--|::)(?P<second>[A-Z][A-Z\d][\w.]+)$"
+"""The usual name, which Arrow cuts many times faster than ``genes_in``."""
 _PROTEIN_FUSION = re.compile(r"\{([^:{}]+):([^:{}]+)\}")
 """How cBioPortal's ``Event_Info`` gives the order in the protein, whichever site comes first."""
 
@@ -73,12 +75,19 @@ def _genes(rows: FusionTable, table: Table) -> tuple[Column, Column]:
     """Each fusion's 5' and 3' gene; "" for none."""
     if "gene" in rows.present or rows.present >= {"first", "second"}:
         return rows.text["first"].mapped(gene_named), rows.text["second"].mapped(gene_named)
-    name, pairs = rows.text["name"], []
-    for cell in name.values:
+    name = rows.text["name"]
+    plain = pc.extract_regex(name.distinct, _PLAIN_NAME)
+    odd, pairs = np.flatnonzero(flags(plain.is_null())), []
+    for cell in name.values[odd]:
         if (pair := genes_in(cell) if gene_named(cell) else ("", "")) is None:
             raise table.error_at(cell, f"{cell!r} does not name two genes. Write it as BCR::ABL1.")
         pairs.append(pair)
-    first, second = (Column.of([pair[side] for pair in pairs]).at(name.code) for side in (0, 1))
+    first, second = (
+        Column.of(genes.fill_null(""))
+        .with_cells(odd, Column.of([pair[side] for pair in pairs]))
+        .take(name.code)
+        for side, genes in enumerate(plain.flatten())
+    )
     return first, second
 
 
@@ -125,13 +134,14 @@ def _side(rows: FusionTable, side: str) -> tuple[Column, Floats, Floats]:
     chromosome, position, strand = (text[it + side] for it in ("chromosome", "position", "strand"))
     if f"breakpoint{side}" in rows.present:
         joined = text[f"breakpoint{side}"]
-        parts = pc.extract_regex(joined.distinct, _BREAKPOINT).flatten()
-        chromosome, position, within = (
-            Column.of(part.fill_null(pa.scalar(""))).at(joined.code) for part in parts
-        )
+        name, digits, sign = pc.extract_regex(joined.distinct, _BREAKPOINT).flatten()
+        chromosome, within = (Column.of(it.fill_null("")).at(joined.code) for it in (name, sign))
         strand = strand if f"strand{side}" in rows.present else within
+        bases = digits.cast(pa.float64()).to_numpy(zero_copy_only=False)[joined.code]
+    else:
+        bases = any_numbers(position.distinct)[position.code]
     return (
         chromosome.mapped(lambda name: "" if name in MISSING else re.sub("(?i)^chr", "", name)),
-        any_numbers(position.distinct)[position.code],
+        bases,
         strand.each(lambda sign: {"+": 1, "-": -1}.get(sign[-1:], 0), np.float64),
     )

@@ -94,11 +94,14 @@ class FusionTable:
             text = dict.fromkeys(found, Column.blank(0))
         sequenced, notes, rows = tuple[str, ...](), [], len(text["sample"])
         if "sample" not in present:
-            if "breakpoint1" not in present:
+            # A caller's file for one sample starts with the fusion, and gives its breakpoints.
+            if "breakpoint1" not in present or table.columns[0] not in found.values():
                 table.need(*SAMPLE_COLUMNS)
             sequenced = (_sample_of(table.stream),)
             text["sample"] = Column.of(sequenced).at(np.zeros(rows, dtype=np.int32))
             notes.append("The sample is named after the file or its folder.")
+        if cancer_type is not None and "cancer" not in present:
+            notes.append("It has no column of cancers, so --cancer-type left nothing out.")
         if (chosen := _chosen(text["cancer"], cancer_type, table.stream)) is not None:
             text = {field: column.take(chosen) for field, column in text.items()}
         return cls(text, present, sequenced, rows - len(text["sample"]), notes)

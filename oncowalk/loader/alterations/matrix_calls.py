@@ -66,7 +66,8 @@ def matrix_calls(matrix: Matrix, format: str | None, thresholds: Thresholds) -> 
                 "has values other than 0 and 1. If they are copy-number calls (0 is normal), use"
                 " --format copy-number; if they count variants, write 1 for any."
             )
-        tally = Tally.of(stream, "copy-number calls", "calls", len(value))
+        title = "absolute copy number" if format == ABSOLUTE else "copy-number calls"
+        tally = Tally.of(stream, title, "calls", len(value))
         tally.notes += [thresholds.note(absolute=True)] * (format == ABSOLUTE)
         tally.drop(value == 1, "shallow (1 or -1)")
         tally.count(sum(shallow), "shallow (1 or -1)")

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from oncowalk.loader.alterations.calls import Calls
 from oncowalk.loader.alterations.events import (
     events,
     off_panel,
@@ -127,6 +128,7 @@ def read_alterations(
                 "has a header but no rows. If it is a sequenced tumour without a call, load it in"
                 " one command with the other tumours' files."
             )
+    assays[0].tally.warnings += _idle(assays, cancer_type, thresholds)
     selection = Selection(samples, primary_only, keep_samples, drop_samples)
     covered = None if panel is None else read_gene_list(origin_of(panel, "panel")).value.genes
     parts = []
@@ -144,6 +146,17 @@ def read_alterations(
     if len(parts) == 1:
         return Loaded(value, parts[0].account)
     return Loaded.of_parts(Alterations.joined([part.values[""] for part in parts]), parts)
+
+
+def _idle(assays: list[Calls], cancer_type: str | None, thresholds: Thresholds) -> list[str]:
+    """Warnings for the options that had nothing to act on."""
+    idle = []
+    if cancer_type is not None and all(calls.assay != "fusions" for calls in assays):
+        idle.append("--cancer-type chooses only among fusions, so it left nothing out.")
+    valued = any(word in it.tally.format for it in assays for word in ("segments", "absolute"))
+    if thresholds != Thresholds() and not valued:
+        idle.append("--amplified and --deleted apply only to segments and absolute copies.")
+    return idle
 
 
 def _panel_note(value: Alterations, panel: Names, unit: str) -> str:

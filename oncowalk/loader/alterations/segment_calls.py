@@ -157,7 +157,7 @@ def _arm_medians(rows: SegmentTable, usable: Flags, build: str) -> Floats:
     lengths = np.column_stack([np.minimum(end, middle) - start, end - np.maximum(start, middle)])
     row, long = np.divmod(np.flatnonzero(lengths > 0), 2)
     group = rows.sample.code[at[row]] * _ARMS + 2 * chromosome[row] + long
-    order = np.argsort(group << 32 | np.arange(len(group)))
+    order = np.sort(group.astype(np.int64) << 32 | np.arange(len(group))) & 0xFFFFFFFF
     length, groups = lengths[row, long][order], len(rows.sample.distinct) * _ARMS
     total = np.bincount(group[order], length, groups)
     halfway = np.searchsorted(np.cumsum(length), np.cumsum(total) - total / 2)

@@ -31,7 +31,17 @@ _ALLELES = (
     ("nMajor", "major_cn", "Major_Copy_Number"),
     ("nMinor", "minor_cn", "Minor_Copy_Number"),
 )
-_OF_VARIANTS = ("Variant_Classification", "Reference_Allele", "ref", "alt", "Consequence", "effect")
+_OF_VARIANTS = (
+    "Variant_Classification",
+    "Reference_Allele",
+    "ref",
+    "alt",
+    "Consequence",
+    "effect",
+    "Mutation_Type",
+    "HGVSp_Short",
+    "Protein_Change",
+)
 
 
 def lists_segments(table: Table) -> bool:
@@ -42,7 +52,7 @@ def lists_segments(table: Table) -> bool:
         return False
     if table.find(*_RATIO, *_COPIES, *_ALLELES[0], *_MARKERS) is not None:
         return True
-    return table.find(*_SAMPLE) is not None and table.find(*SYMBOL_COLUMNS) is None
+    return table.find(*SAMPLE_COLUMNS) is not None and table.find(*SYMBOL_COLUMNS) is None
 
 
 def _is_bare(table: Table) -> bool:
@@ -87,6 +97,7 @@ class SegmentTable:
         rows = table.read([place[0], sample], numbers, required=1)
         (chromosome, named), columns = rows.text, rows.numbers.T
         if sample is None:
+            _require_one_sample(table, chromosome, columns[0], columns[1])
             named = Column.of([tumor_name(table.stream.origin)]).at(named.code)
         return cls(
             named,
@@ -97,6 +108,17 @@ class SegmentTable:
             columns[2 : 2 + len(values)].sum(axis=0),
             absolute,
             table.header[values[0]],
+        )
+
+
+def _require_one_sample(table: Table, chromosome: Column, start: Floats, end: Floats) -> None:
+    """One sample's segments do not overlap; only a table of genes has a few that do."""
+    order = np.lexsort((start, chromosome.code))
+    overlaps = (np.diff(chromosome.code[order]) == 0) & (start[order][1:] < end[order][:-1])
+    if overlaps.sum() > 0.1 * len(order) and table.find(*SYMBOL_COLUMNS) is None:
+        raise table.stream.error(
+            "has segments that overlap, as several samples' do, but no column of samples among"
+            f" {listed(table.header)}. Name that column sample."
         )
 
 

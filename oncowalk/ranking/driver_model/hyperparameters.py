@@ -161,7 +161,7 @@ class Hyperparameters(BaseModel):
     segment_share: Probability = 0.5
     """Weight of a segment's Bayes factor, against 1, in its target's q-value."""
     target_odds: tuple[PositiveFloat, PositiveFloat] = (0.0005, 0.02)
-    """As a gain's, loss's or fusion's driver: odds added to each gene's, and most from the prior."""
+    """Odds of driving a gain, loss or fusion: added for each gene, and most from the prior."""
     target_prior_power: Share = 0.6
     """Power of those chances when the genes of a peak or a fused pair share it out."""
     located_min_probability: Share = 0.02
