@@ -98,7 +98,8 @@ def pairs(inputs: Inputs, options: PairsOptions) -> Findings:
     if neighbors.any():
         remedy = "" if (chromosome >= 0).any() else "; `oncowalk load genes` tells which are not"
         notes.append(
-            f"Pairs left out as possible neighbours in a gain or loss: {neighbors.sum():,}{remedy}."
+            f"Pairs left out as possible neighbours in a gain or loss, or as fused: "
+            f"{neighbors.sum():,}{remedy}."
         )
     return Findings(table, tuple(notes))
 

@@ -54,8 +54,10 @@ class Credit:
             # More evidence changes no probability that is near 1, but it orders those genes.
             sure = probability >= hyper.fusion_sure_probability
             np.maximum(factors[FUSION_PART], led, out=factors[FUSION_PART], where=sure)
+        # The score's own prior is exchanged for ``log_odds``, at no cost to a likely driver.
+        exchange = np.maximum(log_odds - score, np.where(probability > 0.5, 0, -np.inf))
         parts, total = {}, np.zeros(size)
         for name in sorted(factors):
-            parts[name] = np.logaddexp(total, factors[name] + log_odds - score) - total
+            parts[name] = np.logaddexp(total, factors[name] + exchange) - total
             total = total + parts[name]
         return cls(parts, probability, log_bf, doubt, role)

@@ -162,7 +162,7 @@ class Hyperparameters(BaseModel):
     """Weight of a segment's Bayes factor, against 1, in its target's q-value."""
     target_odds: tuple[PositiveFloat, PositiveFloat] = (0.0005, 0.02)
     """Odds of driving a gain, loss or fusion: added for each gene, and most from the prior."""
-    target_prior_power: Share = 0.6
+    target_prior_power: Share = 0.75
     """Power of those chances when the genes of a peak or a fused pair share it out."""
     located_min_probability: Share = 0.02
     """The same as `target_min_probability`, for a peak or a fused pair."""

@@ -50,7 +50,8 @@ class Posterior:
             parts["seed_part"] = np.log1p(evidence.p_selected * np.expm1(parts["seed_part"]))
         score = sum(parts.values(), baseline + evidence.log_bf + length_part)
         graph = np.minimum(baseline + prior - length_part, np.log(hyper.target_odds[1]))
-        credit = Credit.of(evidence.segments, graph + evidence.log_bf, score, hyper)
+        # A driver of gains, losses or fusions need have no variants.
+        credit = Credit.of(evidence.segments, graph + np.maximum(evidence.log_bf, 0), score, hyper)
         parts = evidence.parts | ({"length_part": length_part} if length_part.any() else {}) | parts
         return cls(baseline, parts | credit.parts, weights, prior, evidence.selected_log_bf, credit)
 
