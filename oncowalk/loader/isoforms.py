@@ -2,7 +2,12 @@
 
 import re
 
-from oncowalk.model import Names, names
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from oncowalk.loader.table.columns import flags
+from oncowalk.model import Names
 
 _ISOFORM = re.compile(
     r"(?P<gene>[A-Z][A-Z\d-]{2,}?)"
@@ -22,8 +27,13 @@ def genes_of_isoforms(typed: Names) -> Names:
 
     Examples
     --------
+    >>> from oncowalk.model import names
     >>> genes_of_isoforms(names(["CDKN2Ap14ARF", "CDKN2A.p16INK4a", "TP53BP1"])).tolist()
     ['CDKN2A', 'CDKN2A', '']
     """
-    found = (len(name) > 7 and _ISOFORM.fullmatch(name.upper()) for name in typed)
-    return names(match["gene"] if match else "" for match in found)
+    genes = np.full(len(typed), "", dtype=object)
+    capitals = pc.ascii_upper(pa.array(typed, pa.string()))
+    for at in np.flatnonzero(flags(pc.match_substring_regex(capitals, r"...(P\d\d|ISO)"))):
+        if found := _ISOFORM.fullmatch(typed[at].upper()):
+            genes[at] = found["gene"]
+    return genes

@@ -85,9 +85,11 @@ def matrix_calls(matrix: Matrix, format: str | None, thresholds: Thresholds) -> 
 
 def _without_isoforms(typed: Names) -> tuple[Names, np.ndarray]:
     """An isoform's row takes its gene's name, and is marked if the gene has a row of its own."""
-    whole, listed = genes_of_isoforms(typed), set(typed)
-    surplus = np.array([gene != "" and gene in listed for gene in whole], dtype=bool)
-    return np.where(whole == "", typed, whole), surplus
+    whole, genes, surplus = genes_of_isoforms(typed), typed.copy(), np.zeros(len(typed), dtype=bool)
+    if len(rows := np.flatnonzero(whole != "")):
+        listed = set(typed)
+        genes[rows], surplus[rows] = whole[rows], [gene in listed for gene in whole[rows]]
+    return genes, surplus
 
 
 def _of_copies(matrix: Matrix, thresholds: Thresholds) -> Iterator[Cells]:
