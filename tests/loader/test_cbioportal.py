@@ -127,6 +127,8 @@ def test_a_meta_file_or_the_table_of_samples_may_name_the_panel(tmp_path):
     text = "\n".join(["SAMPLE_ID  PATIENT_ID  GENE_PANEL", *rows])
     study = read_cbioportal(study_folder(tmp_path / "b", without | {"who.txt": text}))
     assert counts(study, *GENES) == EXPECTED
+    (warning,) = read_cbioportal(study_folder(tmp_path / "d", without)).account.warnings
+    assert warning.startswith("Nothing says which samples are on")
     with pytest.raises(InputError, match=r"lacks panels\.txt"):
         read_cbioportal(study_folder(tmp_path / "c", {"panels.txt": None}))
 
@@ -145,8 +147,10 @@ def test_expression_is_not_z_scores_if_there_is_better(tmp_path):
     with pytest.raises(InputError, match=r"choose from rna\.txt, z\.txt, none"):
         read_cbioportal(folder, expression="protein")
     (folder / "normals").mkdir()
-    write(folder / "normals", "gene  N1\nTP53  90\nKRAS  400\n", "rna_normal_samples.txt")
-    assert read_cbioportal(folder).parts[-1].values[""].samples.normal.sum() == 1
+    write(folder, "gene  N1\nTP53  90\nKRAS  400\n", "normals/data_mrna_seq_normal_samples.txt")
+    study = read_cbioportal(folder)
+    assert study.value["expression"] == "rna.txt"
+    assert study.parts[-1].values[""].samples.normal.tolist() == [False, False, True]
 
 
 def test_an_assay_with_no_call_is_noted_and_the_rest_loads(tmp_path):

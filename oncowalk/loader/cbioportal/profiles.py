@@ -59,8 +59,15 @@ _CASE_LIST = re.compile(r"(.*/)?(case_lists/[^/]*|cases_[^/]*)", re.IGNORECASE)
 
 _MICRO_RNA = re.compile(r"mirna|microrna", re.IGNORECASE)
 _Z_SCORES = re.compile(r"z.?score|zbynorm", re.IGNORECASE)
-_BEST_EXPRESSION = ("v2|rsem", "tpm", "[fr]pkm", "seq")
-_BEST_COPY_NUMBER = ("gistic", "consensus", "cna$")
+_NORMALS = re.compile(r"normals|(?<!ref_)normal_samples", re.IGNORECASE)
+_PREFERRED = {
+    Role.MUTATIONS: ("^mutations ",),
+    Role.COPY_NUMBER: ("gistic", "consensus", "cna$"),
+    Role.EXPRESSION: ("v2|rsem", "tpm", "[fr]pkm", "seq"),
+    Role.SAMPLES: ("sample",),
+    Role.PATIENTS: ("patient",),
+}
+"""What the best of several profiles has in its id or name, the most telling first."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +89,16 @@ class Profile:
     @property
     def z_scores(self) -> bool:
         return bool(_Z_SCORES.search(f"{self.meta.get('datatype')} {self.id} {self.file}"))
+
+    @property
+    def of_normals(self) -> bool:
+        return self.role == Role.EXPRESSION and bool(_NORMALS.search(f"{self.id} {self.file}"))
+
+    @property
+    def standing(self) -> tuple[bool, ...]:
+        """Lowest for the best of its role, and equal for profiles of one sort."""
+        text = f"{self.id} {stem(self.file)}".lower()
+        return self.z_scores, *(not re.search(it, text) for it in _PREFERRED.get(self.role, ()))
 
 
 def is_meta(path: str) -> bool:
@@ -134,29 +151,21 @@ class Catalog:
         return next((it for role in roles for it in self.ranked(role)), None)
 
     def ranked(self, role: Role) -> list[Profile]:
-        best = {Role.EXPRESSION: _BEST_EXPRESSION, Role.COPY_NUMBER: _BEST_COPY_NUMBER}
-        patterns = best.get(role, ("^mutations ",))
-
-        def order(profile: Profile) -> tuple[object, ...]:
-            text = f"{profile.id} {stem(profile.file)}".lower()
-            return profile.z_scores, [not re.search(it, text) for it in patterns], len(profile.file)
-
-        found = [it for it in self.profiles if it.role == role and not _is_micro_rna(it)]
-        return sorted(found, key=lambda profile: (*order(profile), profile.path))
+        found = (it for it in self.profiles if it.role == role and not _is_micro_rna(it))
+        tumors = [profile for profile in found if not profile.of_normals]
+        return sorted(tumors, key=lambda it: (it.standing, len(it.file), it.path))
 
     def normals_of(self, expression: Profile) -> str | None:
-        """TCGA's studies keep the normals' expression in a folder of its own."""
-        wanted = posixpath.join(self.folder, "normals", f"{stem(expression.file)}_normal_samples")
-        found = (path for path in self.paths if stem(path).lower() == wanted.lower())
-        return None if expression.z_scores else next(found, None)
+        """TCGA's studies have the normals' expression in a profile of its own."""
+        alike = (it for it in self.profiles if it.of_normals and it.standing == expression.standing)
+        return None if expression.z_scores else next((it.path for it in alike), None)
 
     def others(self, used: Sequence[str]) -> Iterator[str]:
         """The names of the data files besides these."""
         for path in self.paths:
-            name = posixpath.basename(path)
-            plain = not (path in used or is_meta(path) or is_panel_file(path))
-            if plain and _is_in(path, self.folder) and ("data_" in name or _role_by_name(path)):
-                yield name
+            describes = is_meta(path) or is_panel_file(path) or is_case_list(path)
+            if not describes and path not in used and _is_in(path, self.folder):
+                yield posixpath.basename(path)
 
 
 def _data_path(meta_path: str, meta: Mapping[str, str]) -> str:
@@ -185,7 +194,7 @@ def _is_micro_rna(profile: Profile) -> bool:
 
 
 def _is_in(path: str, folder: str) -> bool:
-    return (path.startswith(f"{folder}/") or not folder) and "/normals/" not in f"/{path}"
+    return path.startswith(f"{folder}/") or not folder
 
 
 def _study_folder(profiles: Sequence[Profile], paths: Sequence[str], study: object) -> str:

@@ -121,6 +121,11 @@ def read_cbioportal(
         known: Mapping[str, Sequence[str]] = coverage.panels
         if assays[0].profile.role == Role.MUTATIONS:
             known = completed_panels(assays[0], known)
+        if known and not any(id for assay in assays for id in assay.panel):
+            remarks.warnings.append(
+                f"Nothing says which samples are on {listed(list(known), 3)}, so none is taken to "
+                "be. If all are, add gene_panel: ID to the mutations' meta file."
+            )
         missing = missing_panels(assays, known)
         parts = [assay.part(known, missing) for assay in assays]
         for role in (Role.SAMPLES, Role.PATIENTS):
