@@ -3,6 +3,7 @@
 With a cohort's name, it times the commands on that cohort of the current workspace instead.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -178,12 +179,13 @@ def commands(name):
     with tempfile.TemporaryDirectory() as folder:
         for words in (["pairs"], ["compare", "--set", "groups=Basal"], ["survival"], ["timing"]):
             command = [sys.executable, "-m", "oncowalk", "analyze", *words, name]
-            run = partial(subprocess.run, check=True, capture_output=True)
-            yield {
-                "analysis": words[0],
-                "wall time, s": best_time(partial(run, command)),
-                "with a PNG": best_time(partial(run, [*command, "--figure", f"{folder}/a.png"])),
-            }
+            row = {"analysis": words[0]}
+            for label, more in (("table", []), ("PNG", ["--figure", f"{folder}/a.png"])):
+                run = partial(subprocess.run, command + more, check=True, capture_output=True)
+                before = sum(os.times()[2:4])
+                row[f"{label}, wall s"] = best_time(run, 2)
+                row[f"{label}, CPU s"] = (sum(os.times()[2:4]) - before) / 2
+            yield row
 
 
 def main():
