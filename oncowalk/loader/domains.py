@@ -1,7 +1,11 @@
 """Tables of protein domains."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from oncowalk.loader.table.accounting import Tally
 from oncowalk.loader.table.columns import MISSING, NO_GENE, Column
@@ -9,8 +13,8 @@ from oncowalk.loader.table.matrices import ID_COLUMNS, SYMBOL_COLUMNS
 from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
-from oncowalk.model import Domains, Flags, Floats, Index, Loaded
-from oncowalk.model.arrays import first_of_each, vocabulary
+from oncowalk.model import Domains, Flags, Floats, Index, Loaded, Names
+from oncowalk.model.arrays import first_of_each
 
 _NAME = ("domain", "domain name", "Label", "hmm name", "domain id")
 _FIRST = ("first residue", "domain start", "aa start", "start", "begin", "from")
@@ -71,25 +75,27 @@ def read_domains(path: Data) -> Loaded[Domains]:
 
     tally = Tally.of(table.stream, "table of domains", "domains", len(gene))
     tally.drop(gene.among(NO_GENE), "without a gene")
-    transcript = transcript.mapped(lambda id: "" if id in MISSING else id)
+    transcript = transcript.otherwise(transcript.among(MISSING), Column.blank(len(gene)))
     extent = np.where(length > 0, length, np.nan_to_num(last))
     # A protein with no domain may still be the longest, and another's numbering would not fit it.
     tally.drop(~_of_longest(gene, transcript, length, extent), "of a gene's other transcripts")
     tally.drop(domain.among(MISSING) | np.isnan(first + last), "without a name or a place")
     tally.drop((first < 1) | (first > last) | (first > extent), "outside their protein")
-    tally.drop_repeats(_groups(gene.code, domain.code, first, last))
+    pair = pd.factorize(gene.code.astype(np.int64) * len(domain.distinct) + domain.code)[0]
+    tally.drop_repeats(_with_residues(_with_residues(pair, first), last))
     account, kept = tally.account(), tally.kept
 
-    (genes, gene_at), (domains, domain_at) = (vocabulary(it.cells[kept]) for it in (gene, domain))
+    (genes, gene_at), (domains, domain_at) = (_sorted(it.take(kept)) for it in (gene, domain))
     # maftools' descriptions run on, after a semicolon, into an accession or a cut-off sentence.
-    words = description.mapped(lambda it: "" if it in MISSING else it.partition(";")[0]).cells[kept]
+    words = description.take(kept).mapped(lambda it: "" if it in MISSING else it.partition(";")[0])
+    described = first_of_each(domain_at, words.among([""]), _ranks(words))
     of_gene = first_of_each(gene_at)
     value = Domains(
         genes,
-        transcript.cells[kept][of_gene],
+        transcript.at(kept).at(of_gene).cells,
         length[kept][of_gene].astype(np.int32),
         domains,
-        words[first_of_each(domain_at, words == "", vocabulary(words)[1])],
+        words.at(described).cells,
         gene_at,
         domain_at,
         first[kept].astype(np.int32),
@@ -108,10 +114,18 @@ def _check_residues(table: Table, gene: Column, numbers: Floats) -> None:
         )
 
 
-def _groups(*columns: Index | Floats) -> Index:
-    """A number for each distinct row."""
-    rows = pd.DataFrame(dict(enumerate(columns)))
-    return rows.groupby(list(rows), sort=False, dropna=False).ngroup().to_numpy(np.int32)
+def _ranks(column: Column) -> Index:
+    """Each cell's place among the distinct ones when sorted, so that rows' order never counts."""
+    return (pc.rank(column.distinct).to_numpy() - 1).astype(np.int32)[column.code]
+
+
+def _sorted(column: Column) -> tuple[Names, Index]:
+    return column.values[pc.sort_indices(column.distinct).to_numpy()], _ranks(column)
+
+
+def _with_residues(key: NDArray[Any], residues: Floats) -> NDArray[np.int64]:
+    """A key for each distinct pair of a key and a position."""
+    return key * np.int64(_MOST_RESIDUES + 1) + np.nan_to_num(residues).clip(0).astype(np.int64)
 
 
 def _of_longest(gene: Column, transcript: Column, length: Floats, extent: Floats) -> Flags:
@@ -119,6 +133,10 @@ def _of_longest(gene: Column, transcript: Column, length: Floats, extent: Floats
 
     ``extent`` is the length or, where that is unknown, the domain's last residue.
     """
-    protein = _groups(gene.code, transcript.code, length)
-    order = vocabulary(transcript.values)[1][transcript.code]
-    return np.isin(protein, protein[first_of_each(gene.code, -extent, order)])
+    longest = np.full(len(gene.distinct), -np.inf)
+    np.maximum.at(longest, gene.code, extent)
+    protein = _with_residues(_ranks(transcript), length)
+    reaches = extent == longest[gene.code]
+    chosen = np.full(len(gene.distinct), np.iinfo(np.int64).max)
+    np.minimum.at(chosen, gene.code[reaches], protein[reaches])
+    return protein == chosen[gene.code]

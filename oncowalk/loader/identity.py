@@ -24,6 +24,7 @@ _FORMATTED_ID = re.compile(r"\d+\.0|\d{1,3}([,. ]\d{3})+")
 _UNIPROT = re.compile(
     r"(?:UNIPROT(?:KB)?:)?([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})(?:-\w+)?"
 )
+_WHOLE = r"^\d{1,9}(\.0)?$"
 REFSEQ = re.compile(r"([NX][MR]_\d+)(?:\.\d+)?")
 _WITH_ID = re.compile(
     r"(?P<symbol>[^\s(|]+?)(?: ?\(|\.\.|_(?=ENSG))(?P<id>\d+|ENSG\d{11}(?:\.\d+)?)[).]?"
@@ -57,7 +58,8 @@ def stray_numbers(distinct: pa.Array) -> Flags:
 def are_row_numbers(distinct: pa.Array) -> bool:
     """Whether names count from 0 or 1. Entrez ids leave gaps: 20,000 of them reach past 100,000."""
     given = distinct.filter(pc.not_equal(distinct, ""))
-    if len(given) < 3 or pc.match_substring_regex(given, r"^\d{1,9}(\.0)?$").false_count:
+    parts = (given[:50], given)  # The first few settle it for most files.
+    if len(given) < 3 or any(pc.match_substring_regex(it, _WHOLE).false_count for it in parts):
         return False
     largest = pc.max(given.cast(pa.float64())).as_py()
     return bool(largest <= len(given) * (1 if len(given) < 20 else 1.25))

@@ -156,6 +156,7 @@ def test_genetic_interactions_count_only_when_asked_for(file, text):
     "text",
     [
         "pathway  gene\nWNT  APC\nWNT  AXIN1\n",
+        "AR  in-complex-with\nJUN  in-complex-with\n",
         "sample  patient\nS1  P1\nS2  P1\n",
         "barcode  type  age\nTCGA-ZZ-0001  ACC  50\n",
         "".join(f"ENSG0000000000{i}  G{i}X\n" for i in range(5)),

@@ -40,6 +40,7 @@ _RELATION = re.compile(
     r"[-+<>|=→←↔]+|p[pd]|ppi|.*(activat|inhibit|interact|bind|regulat|control|complex|phosphoryl"
     r"|react|cataly|express|repress|stimulat|associat|neighbo|component|state.change).*"
 )
+_HYPHENATED = re.compile(r"[a-z]{2,}(-[a-z]{2,}){2,}$")
 _PARTICIPANT = re.compile(r"\w+Reference|PARTICIPANT_TYPE")
 """Pathway Commons' extended SIF ends with a second table, which has these in its second column."""
 
@@ -120,7 +121,7 @@ def _kind(table: Table, column: int) -> str:
     def kind(cell: str) -> str:
         if is_number(cell):
             return "number" if cell.removesuffix(".0").isdigit() else "other"
-        if is_barcode(cell) or cell.startswith("GO:") or is_phrase(cell):
+        if is_barcode(cell) or cell.startswith("GO:") or is_phrase(cell) or _HYPHENATED.match(cell):
             return "other"
         return "Ensembl" if re.match(r"(\d+\.)?ENS[GTP]\d", cell.upper()) else "name"
 

@@ -35,21 +35,21 @@ def read_edges(
 
 def named(edges: Edges, settings: Settings) -> Edges:
     """The edges between the genes that an index gives; without one, row numbers are refused."""
-    ids, stream = edges.source.values, edges.tally.stream
+    ids, stream = edges.source.distinct, edges.tally.stream
     if settings.info is None:
-        if are_row_numbers(edges.source.distinct):
+        if are_row_numbers(ids):
             problem = f"numbers its {len(ids):,} genes in order, and such numbers are no gene ids"
             raise settings.unnamed(stream, problem, "the index file that names them")
         return edges
     index = Stream(settings.info, "info")
     gene = _index(Table.open(index).with_header_rows(0))
-    used = Column(edges.source.distinct, np.append(edges.source.code, edges.target.code)).compact()
+    used = Column(ids, np.append(edges.source.code, edges.target.code)).compact()
     if lacking := [id for id in used.values if id not in gene and id not in NO_GENE]:
         raise index.error(
             f"names no gene for {listed(lacking, 3)} of {stream.origin}."
             " Give that network's own index: an id and a gene on each line."
         )
-    genes = Column.of([gene.get(id, "") for id in ids])
+    genes = Column.of([gene.get(id, "") for id in edges.source.values])
     return replace(edges, source=genes.at(edges.source.code), target=genes.at(edges.target.code))
 
 
@@ -69,7 +69,7 @@ def drop_unnamed(edges: Edges) -> None:
     limits.GENES.check(len(genes), edges.tally.stream.origin)
     for unusable, reason in (
         (flags(pc.is_in(genes, pa.array(NO_GENE))), "without two genes"),
-        (flags(pc.match_substring_regex(genes, "(?i)^(chebi|complex):")), NOT_GENES),
+        (flags(pc.or_(*(pc.starts_with(genes, it) for it in ("CHEBI:", "COMPLEX:")))), NOT_GENES),
         (stray_numbers(genes), "with a bare id among symbols"),
         (mouse_symbols(genes), "with a mouse symbol (such as Lck) among human ones"),
     ):
