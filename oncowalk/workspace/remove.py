@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from oncowalk.analyses import ANALYSES
+from oncowalk.analyses import ANALYSES, result_kind
 from oncowalk.errors import BusyError, InputError, MissingDataError
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.runs import Run
@@ -51,8 +51,9 @@ def _removal(request: RemoveRequest, contents: Contents) -> Removal:
     name = None if request.name is None else str(request.name)
     specs = load_specs()
     removable = ("cohort", "study", "scores", *specs, *ANALYSES)
-    if what not in removable:
+    if what not in (*removable, *map(result_kind, ANALYSES)):
         raise InputError(f"Cannot remove {what!r}; choose from {listing(removable)}.")
+    what = result_kind(what) if cohort else what
     shared = what in specs and not specs[what].per_cohort
     if cohort is not None and (shared or what == "study"):
         raise InputError(f"All cohorts share what `remove {what}` removes; leave out --cohort.")

@@ -57,7 +57,7 @@ def stored_kind(name: str) -> StoredKind:
     if kind := {it.name: it for it in kinds}.get(name):
         return kind
     it = analysis_named(name)
-    return StoredKind(name=it.name, value=Findings, unit=it.unit, edges=it.edges, nodes=it.nodes)
+    return StoredKind(name=name, value=Findings, unit=it.unit, edges=it.edges, nodes=it.nodes)
 
 
 def _official(catalog: GeneCatalog, typed: Names) -> Names:

@@ -40,10 +40,14 @@ def dnds(evidence: Evidence, genes: Flags) -> dict[str, Floats]:
     observed, expected, shape = (it[..., genes] for it in neutral_calls(evidence))
     columns = {}
     for name, n, mean in zip(("missense", "truncating"), observed, expected, strict=True):
-        per_call = 1 / np.where(mean > 0, mean, np.nan)
-        low = np.where(n > 0, betaincinv(np.maximum(n, 1e-9), shape, _TAIL), 0)
-        high = betaincinv(n + 1, shape, 1 - _TAIL)
-        columns[f"dnds_{name}"] = n * per_call
-        columns[f"dnds_{name}_low"] = shape * per_call * low / (1 - low)
-        columns[f"dnds_{name}_high"] = shape * per_call * high / (1 - high)
+        known = np.where(mean > 0, mean, np.nan)
+        columns[f"dnds_{name}"] = n / known
+        columns[f"dnds_{name}_low"], columns[f"dnds_{name}_high"] = ratio_limits(n, known, shape)
     return columns
+
+
+def ratio_limits(calls: Floats, expected: Floats, shape: Floats) -> tuple[Floats, Floats]:
+    """The 95% limits of ``calls / expected``, as :func:`dnds` gives them."""
+    low = np.where(calls > 0, betaincinv(np.maximum(calls, 1e-9), shape, _TAIL), 0)
+    high = betaincinv(calls + 1, shape, 1 - _TAIL)
+    return shape / expected * low / (1 - low), shape / expected * high / (1 - high)

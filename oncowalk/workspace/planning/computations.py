@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from oncowalk.analyses import ANALYSES, Analysis, analysis_named
+from oncowalk.analyses import ANALYSES, Analysis, analysis_named, result_kind
 from oncowalk.errors import InputError
 from oncowalk.ranking import DEFAULT_METHOD, METHOD_NAMES, method_named
 from oncowalk.ranking.method import Method
@@ -14,7 +14,7 @@ Computation = Method[Any] | Analysis[Any]
 
 
 def computation_named(name: str) -> Computation:
-    return analysis_named(name) if name in ANALYSES else method_named(name)
+    return analysis_named(name) if name in map(result_kind, ANALYSES) else method_named(name)
 
 
 def is_all(methods: Sequence[str]) -> bool:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from oncowalk.analyses import analysis_named
+from oncowalk.analyses import analysis_named, result_kind
 from oncowalk.errors import InputError
 from oncowalk.queries.store.sources import Source
 from oncowalk.queries.store.staging import draft
@@ -32,12 +32,12 @@ class Job:
         plan = self.plans[0]
         analysis = analysis_named(plan.computation.name)
         parts = [self.against and f"against {self.against}", analysis.variant(plan.options)]
-        return ", ".join(filter(None, [*parts, plan.subtype_name])) or analysis.name
+        return ", ".join(filter(None, [*parts, plan.subtype_name])) or result_kind(analysis.name)
 
     def source(self, study: str | None) -> Source:
         plan = self.plans[0]
         return draft(
-            plan.computation.name,
+            result_kind(plan.computation.name),
             self.name,
             fingerprint(*(it.fingerprint for it in self.plans)),
             cohort=plan.cohort,

@@ -53,6 +53,7 @@ class Selection(Request):
         [], "The tables of gene features; where they disagree, the first named wins.", "N"
     )
     go: Name | None = field(None, "The ontology, where several could serve.", "N")
+    pathways: Names = field([], "The pathways that an analysis takes; default: all.", "N")
     without: Names = field([], "Kinds of input to leave out, such as network or go.", "KIND")
 
     @property
@@ -63,6 +64,7 @@ class Selection(Request):
             "seeds": self.seeds,
             "gene-features": self.gene_features,
             "go": as_list(self.go),
+            "pathways": self.pathways,
         }
 
     @property
