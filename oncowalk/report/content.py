@@ -59,9 +59,9 @@ class Interactions:
 
 @dataclass(frozen=True)
 class Processes:
-    enriched: int
+    selected: int
     terms: pd.DataFrame
-    """The best terms that do not repeat each other: id, name, size, hits, q_value, genes."""
+    """The best of them: id, name, size, q_value, tail_q_value, and the leading hits and genes."""
 
 
 @dataclass(frozen=True)

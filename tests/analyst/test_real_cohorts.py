@@ -40,6 +40,11 @@ def pairs(module_workspace, ranking):
 
 
 @pytest.fixture(scope="module")
+def terms(module_workspace, ranking):
+    return module_workspace.analyze("pathways", "THCA").table
+
+
+@pytest.fixture(scope="module")
 def files(data):
     return PlainFiles(data)
 
@@ -138,17 +143,11 @@ def test_rewired_edges(ask, files):
     assert "expression" in ask("rewired-edges", cohort="LAML").attrs["notes"][0]
 
 
-def test_go_terms(ask, ranking, files):
-    everything = files.annotations
-    ours = everything[everything.gene.isin(ranking("THCA").index[:50])]
-    hits = ours[ours.aspect == "P"].term.value_counts().loc[lambda count: count > 1]
-    sizes = everything.term.value_counts()[hits.index]
-    best = (hits**2 / sizes).sort_index().sort_values(ascending=False, kind="stable").index[:20]
-    fold = hits / sizes * everything.gene.nunique() / ours.gene.nunique()
+def test_go_terms(ask, terms):
     found = ask("go-terms", cohort="THCA")
-    assert found.term.tolist() == best.tolist()
-    assert found.top_genes.tolist() == hits[best].tolist()
-    assert found.fold.tolist() == pytest.approx(fold[best].tolist(), rel=1e-3)
+    assert found.q.tolist() == terms.query("significant or tail_significant").q_value.tolist()
+    assert any({"HRAS", "KRAS", "NRAS"} <= set(genes) for genes in found.genes)
+    assert 0 < len(ask("go-terms", cohort="THCA", top=1)) < len(found)
 
 
 def test_go_term_genes(ask, ranking, files):
@@ -259,12 +258,12 @@ def test_provenance(ask, ranking, data):
         assert facts[item] == ranking("KIRP")[item]["MET"]
 
 
-@pytest.mark.usefixtures("pairs")
+@pytest.mark.usefixtures("pairs", "terms")
 @pytest.mark.parametrize("name", QUESTIONS)
 def test_a_printed_query_runs_in_any_client_under_cypher_25(ask, module_workspace, address, name):
     required = [it.name for it in saved_questions()[name].parameters if it.default is None]
     given = {key: EXAMPLE[key] for key in required}
-    given |= {"cohort": "THCA"} if name == "gene-pairs" else {}
+    given |= {"cohort": "THCA"} if name in ("gene-pairs", "go-terms") else {}
     printed = module_workspace.saved_cypher(name, given)
     assert "$" not in printed
     assert len(cypher(address, f"CYPHER 25 {printed}")) == len(ask(name, **given)) > 0

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import false_discovery_control, hypergeom
+from scipy.stats import hypergeom
 
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import names
 from oncowalk.ranking.inputs import seeds_in
 from oncowalk.ranking.methods.noise_tolerant.go_set import GoSetOptions, GoSets
-from oncowalk.ranking.numerics.enrichment import TermIndex, annotation_matrix, enriched_terms
+from oncowalk.ranking.numerics.enrichment import TermIndex, annotation_matrix
 from oncowalk.ranking.numerics.hypergeometric import log_tail
 from tests.ranking import plain_go
 from tests.ranking.simulated_study import index, study
@@ -75,18 +75,6 @@ def test_p_values_against_scipy(seed, count, largest):
 def test_conditioning_discounts_the_parents_of_significant_terms():
     found = check_p_values(ONTOLOGY, GENES, GENES[::8], 500)
     assert (found.conditional > found.hypergeometric + 1).any()
-
-
-def test_any_list_can_be_tested():
-    listed = names([*GENES[::8], GENES[0], "UNKNOWN"])
-    found = enriched_terms(ONTOLOGY, listed, GENES)
-    p = plain_go.p_values(ONTOLOGY, GENES, listed, 500)["hypergeometric"]
-    tested = sorted(plain_go.members(ONTOLOGY, GENES), key=lambda term: p.get(term, 1))
-    q = false_discovery_control([min(p.get(term, 1), 1) for term in tested])
-    assert found.terms[0] == ONTOLOGY.terms[40]
-    assert set(found.terms) == set(ONTOLOGY.terms[tested][q <= 0.05])
-    np.testing.assert_allclose(found.columns["q_value"], q[q <= 0.05])
-    assert not len(enriched_terms(ONTOLOGY, names(["UNKNOWN"]), GENES).terms)
 
 
 @pytest.mark.parametrize(("hallmarks", "terms"), [("default", ["GO:0001525"]), ("none", [])])

@@ -171,7 +171,7 @@ def test_sections_without_data_are_left_out(open_report, module_workspace, study
     module_workspace.load_seeds(study.seeds, "BARE")
     module_workspace.rank("BARE", "rwr")
     view = open_report(module_workspace.report("BARE", study.folder / "c.html"))
-    assert sections(view) == ["overview", "ranking", "network", "go", "inputs"]
+    assert sections(view) == ["overview", "ranking", "network", "inputs"]
     assert view.locator(".ranking th").all_inner_texts() == ["Rank", "Gene", "Score", "Status"]
     assert view.locator(".warning").count() == 0
 

@@ -1,22 +1,22 @@
-// The biological processes that the top genes share, and how many times as often as chance.
-// It counts direct annotations, and describes rather than tests; `oncowalk report` tests.
-// Terms that many of the top genes have, and few other genes, come first.
-// No rows: no two of the genes share a term, or GO is not loaded (`oncowalk load go`).
+// GO terms under selection: the significant ones of `oncowalk analyze pathways`.
+// They rest on the cohort's own calls, not on a ranking, which GO itself may have shaped.
+// tail_q leaves out the genes that are significant alone; fold is calls observed over expected.
+// Reads the result of: pathways
+// No rows: none is significant, or loaded pathways were tested; analyse with `--without pathways`.
 // $cohort (cohort): the cohort's name
-// $method (method = oncowalk): which of its rankings
-// $subtype (subtype, optional): a subtype that was ranked on its own
-// $top (top = 50): how many genes
+// $subtype (subtype, optional): a subtype that was analysed on its own
+// $method (method, optional): only terms that a top gene of this ranking leads
+// $top (top = 50): how many of its genes; given alone, of the default ranking
 // $limit (count = 20): how many terms
-WITH COUNT { MATCH (g:Gene) WHERE EXISTS { (g)-[:ANNOTATED]->() } } AS annotated
-MATCH (run:Run {cohort: $cohort, label: $method}) WHERE coalesce(run.subtype, '') = $subtype
-UNWIND run.top_genes[..$top] AS symbol
-MATCH (g:Gene {symbol: symbol}) WHERE EXISTS { (g)-[:ANNOTATED]->() }
-WITH annotated, collect(g) AS top
-UNWIND top AS g
-MATCH (g)-[:ANNOTATED]->(t:GOTerm {namespace: 'biological_process'})
-WITH t, toFloat(size(top)) / annotated AS chance, collect(DISTINCT g.symbol) AS genes
-WHERE size(genes) > 1
-WITH t, chance, genes, COUNT { MATCH (t)<-[:ANNOTATED]-(g) RETURN DISTINCT g } AS all_genes
-RETURN t.id AS term, t.name AS name, size(genes) AS top_genes, all_genes,
-       size(genes) / (chance * all_genes) AS fold, genes
-ORDER BY toFloat(top_genes * top_genes) / all_genes DESC, term LIMIT $limit;
+MATCH (p:SelectedPathway {cohort: $cohort})
+WHERE coalesce(p.subtype, '') = $subtype AND p.id STARTS WITH 'GO:'
+WITH p, [symbol IN split(coalesce(p.drivers, '') + ', ' + coalesce(p.tail_genes, ''), ', ')
+         WHERE symbol <> ''] AS genes
+WHERE $method = '' OR EXISTS {
+  MATCH (run:Run {cohort: $cohort, label: $method})
+  WHERE coalesce(run.subtype, '') = $subtype
+    AND any(symbol IN genes WHERE symbol IN run.top_genes[..$top])
+}
+RETURN p.id AS term, p.name AS name, size(genes) AS top_genes, p.size AS all_genes,
+       p.ratio AS fold, genes, p.q_value AS q, p.tail_q_value AS tail_q
+ORDER BY p.p_value, term LIMIT $limit;

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from oncowalk.errors import InputError
-from oncowalk.model import EnrichedTerms, Flags, Floats, Index, Names, Ontology, names, positions
-from oncowalk.ranking.numerics.fdr import false_discovery_rates
+from oncowalk.model import EnrichedTerms, Flags, Floats, Index, Names, Ontology, positions
 from oncowalk.ranking.numerics.hypergeometric import log_tail
 
 BIOLOGICAL_PROCESS = "biological_process"
@@ -180,60 +179,3 @@ class TermIndex:
             p_value = np.exp(getattr(found, name)[rows])
             columns[f"p_{name}"] = np.where(self.tested[rows], p_value, np.nan)
         return EnrichedTerms(self.ontology.terms[rows], columns)
-
-
-def enriched_terms(
-    ontology: Ontology, genes: Names, background: Names, *, max_q: float = 0.05
-) -> EnrichedTerms:
-    """The biological processes over-represented among ``genes``, most enriched first.
-
-    Parameters
-    ----------
-    ontology
-        Terms with more than 500 background genes are not tested.
-    genes
-        The list to test.
-    background
-        Every gene that could have been listed; those with no biological process are left out.
-    max_q
-        The highest ``q_value`` returned.
-
-    Returns
-    -------
-    EnrichedTerms
-        With the columns ``name``, ``size``, ``hits``, ``p_hypergeometric``, ``p_ease``,
-        ``p_conditional`` and ``q_value``, the first p-value's false-discovery rate.
-
-    Notes
-    -----
-    ``p_hypergeometric`` is P(X ≥ hits). ``p_ease`` is the same with one hit taken off the list,
-    and ``p_conditional`` with the genes of significant child terms set aside.
-
-    Examples
-    --------
-    >>> genes = names("ABCDEFGH")
-    >>> ontology = Ontology(
-    ...     terms=names(["GO:1", "GO:2"]),
-    ...     term_name=names(["DNA repair", "metabolism"]),
-    ...     namespace=names([BIOLOGICAL_PROCESS] * 2),
-    ...     child=np.int32([]),
-    ...     parent=np.int32([]),
-    ...     part_of=np.array([], dtype=bool),
-    ...     genes=genes,
-    ...     gene=np.arange(8),
-    ...     term=np.repeat([0, 1], 4),
-    ...     evidence=np.zeros(8, dtype=int),
-    ...     evidence_codes=names(["IDA"]),
-    ... )
-    >>> found = enriched_terms(ontology, genes[:4], genes)
-    >>> found.columns["name"].tolist(), found.columns["q_value"].round(3).tolist()
-    (['DNA repair'], [0.029])
-    """
-    index = TermIndex(ontology, background)
-    listed = np.flatnonzero(positions(background, names(set(genes))) >= 0).astype(np.int32)
-    found = index.test(listed)
-    tested = index.described(found, found.ordered(index.tested))
-    q_value = false_discovery_rates(tested.columns["p_hypergeometric"])
-    kept = (q_value <= max_q) & (tested.columns["hits"] > 0)
-    columns = {**tested.columns, "q_value": q_value}
-    return EnrichedTerms(tested.terms[kept], {name: cells[kept] for name, cells in columns.items()})

@@ -15,7 +15,7 @@ export function card(cohort, row, select) {
     "Parts of the score": partLines(cohort, row),
     "Further results": workingLines(cohort, row),
     Network: neighborLines(cohort, gene, select),
-    "Enriched processes": termLines(cohort, gene),
+    "Selected processes": termLines(cohort, gene),
     "Rank under each method": cohort.rankings.length > 1 && rankLines(cohort, row),
   };
   const place = `Rank ${whole(genes.rank[row])} of ${whole(genes.gene.length)}`;

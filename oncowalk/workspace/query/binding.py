@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Mapping
 from functools import cached_property
 
+from oncowalk.analyses import result_kind
 from oncowalk.errors import InputError
 from oncowalk.model import InputKind
 from oncowalk.queries.adhoc.library import Question
@@ -95,7 +96,7 @@ class Binding:
         """Find the stored result; return the names still to resolve. No ranking is needed."""
         cohort, subtype = contents.cohort(self.values["cohort"]), self.values.get("subtype", "")
         command = ["oncowalk", "analyze", analysis, cohort, *["--subtype", subtype] * bool(subtype)]
-        results = contents.of(analysis, cohort)
+        results = contents.of(result_kind(analysis), cohort)
         meant = subtypes_meant(subtype, (it.subtype for it in results if it.subtype))
         if len(meant) > 1:
             raise InputError(

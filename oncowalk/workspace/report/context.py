@@ -1,23 +1,20 @@
-"""Set a ranking's top genes against the network, the Gene Ontology and a benchmark."""
+"""Set the top genes against the network and a benchmark, and the cohort's calls against GO."""
 
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
+from oncowalk.analyses.gene_evidence import GeneEvidence
+from oncowalk.analyses.gene_sets import GeneSets
+from oncowalk.analyses.pathways import PathwaysOptions, found_in, selected_sets
 from oncowalk.evaluation.metrics import precision_recall
-from oncowalk.model import Coexpression, Names, Network, Ontology, Ranking, names, positions
+from oncowalk.model import Coexpression, Inputs, Names, Network, Ontology, Ranking, names, positions
 from oncowalk.ranking.numerics.adjacency import adjacency
-from oncowalk.ranking.numerics.enrichment import (
-    BIOLOGICAL_PROCESS,
-    annotation_matrix,
-    enriched_terms,
-)
+from oncowalk.ranking.numerics.enrichment import BIOLOGICAL_PROCESS
 from oncowalk.report.content import Benchmark, Interactions, Processes
 
 _TERMS = 15
-_SAME_TERM = 0.5
-"""A term whose top genes overlap a better term's by more than this (Jaccard) repeats it."""
 _PLACES = 100
 
 
@@ -46,19 +43,18 @@ def interactions(
     return Interactions(titles, edges, pairs is not None, pd.DataFrame(neighbors))
 
 
-def processes(ontology: Ontology, top: Names, ranked: Names) -> Processes:
-    found = enriched_terms(ontology, top, ranked)
-    annotated = annotation_matrix(ontology, top, namespace=BIOLOGICAL_PROCESS)
-    members = annotated[:, positions(found.terms, ontology.terms)].toarray().T
-    kept: list[int] = []
-    for row, genes in enumerate(members):
-        both, either = (members[kept] & genes).sum(axis=1), (members[kept] | genes).sum(axis=1)
-        if len(kept) < _TERMS and not (both > _SAME_TERM * either).any():
-            kept.append(row)
-    columns = {name: found.columns[name][kept] for name in ("name", "size", "hits", "q_value")}
-    listed = [top[members[row]].tolist() for row in kept]
-    terms = pd.DataFrame({"id": found.terms[kept], **columns, "genes": listed})
-    return Processes(len(found.terms), terms)
+def processes(inputs: Inputs, ontology: Ontology, count_all: bool) -> Processes:
+    """The test of ``analyze pathways``. No ranking enters it, since GO may have shaped that."""
+    evidence = GeneEvidence.of(inputs, count_all=count_all)
+    sets = GeneSets.of_terms(ontology, evidence.genes, BIOLOGICAL_PROCESS)
+    table = found_in(selected_sets(sets, evidence, PathwaysOptions())[0].query("folded_into == ''"))
+    best = table[["q_value", "tail_q_value"]].min(axis=1).nsmallest(_TERMS).index
+    terms = table.loc[best].sort_values("p_value", kind="stable")
+    leading = terms[["drivers", "tail_genes"]].to_numpy()
+    genes = [", ".join(filter(None, both)).split(", ") if any(both) else [] for both in leading]
+    columns = terms[["id", "pathway", "size", "q_value", "tail_q_value"]]
+    shown = columns.rename(columns={"pathway": "name"}).reset_index(drop=True)
+    return Processes(len(table), shown.assign(hits=list(map(len, genes)), genes=genes))
 
 
 def recovery(

@@ -9,13 +9,20 @@ import numpy as np
 import pandas as pd
 
 from oncowalk import __version__
-from oncowalk.model import Alterations, InputKind, Names, names, positions
+from oncowalk.model import Alterations, GeneFeatures, InputKind, Inputs, Names, names, positions
 from oncowalk.model.coverage import frequency
 from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.runs import Run, read_table
 from oncowalk.queries.store.staging import now
 from oncowalk.ranking import method_named
-from oncowalk.report.content import CohortReport, InputFile, Interactions, Report, StoredRanking
+from oncowalk.report.content import (
+    CohortReport,
+    InputFile,
+    Interactions,
+    Processes,
+    Report,
+    StoredRanking,
+)
 from oncowalk.report.html import write_report
 from oncowalk.workspace import edits
 from oncowalk.workspace.benchmarks import BenchmarkFile
@@ -115,7 +122,6 @@ class Gatherer:
                 lead.cohort, self.contents.of(InputKind.SEEDS, lead.cohort)
             )
             benchmark = recovery(tables, listed, every_seed, len(top))
-        ontology = next(map(self.shared, sources_of(self.contents, lead, InputKind.GO)), None)
         return CohortReport(
             name=lead.cohort + (f" ({lead.subtype})" if lead.subtype else ""),
             rankings=[_described(run) for run in runs],
@@ -126,7 +132,7 @@ class Gatherer:
             inputs=self._inputs(runs),
             calls=counted_calls(calls, ranked, top) if calls else None,
             interactions=self._interactions(lead, top, seeds),
-            processes=processes(ontology, top, ranked) if ontology else None,
+            processes=self._processes(lead, files),
             benchmark=benchmark,
         )
 
@@ -137,6 +143,19 @@ class Gatherer:
         pairs = self.contents.coexpression(cut) if cut else None
         titles = [source.name for source in networks]
         return interactions(titles, self.network(*networks), pairs, top, seeds)
+
+    def _processes(self, run: Run, files: Sequence[Alterations]) -> Processes | None:
+        ontologies = sources_of(self.contents, run, InputKind.GO)
+        if not (ontologies and any(file.altering.any() for file in files)):
+            return None
+        # The run's own order says which table of features it believed first.
+        order = {id: place for place, id in enumerate(run.source_ids)}
+        tables = sources_of(self.contents, run, InputKind.FEATURES)
+        tables.sort(key=lambda source: order.get(source.id, len(order)))
+        features = GeneFeatures.joined(list(map(self.shared, tables))) if tables else None
+        inputs = Inputs(alterations=tuple(files), features=features, catalog=self.contents.catalog)
+        count_all = json.loads(run.options).get("count_all", False)
+        return processes(inputs, self.shared(ontologies[0]), count_all)
 
     def _inputs(self, runs: Sequence[Run]) -> list[InputFile]:
         shown = (
