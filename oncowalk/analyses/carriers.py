@@ -28,6 +28,8 @@ class Carriers:
     covered: Flags
     """Whom all of those assays covered."""
     altered: Flags
+    found: tuple[int, ...]
+    """How many of the altered each assay found."""
 
 
 class Assays:
@@ -101,8 +103,10 @@ class Assays:
                 covered = np.logical_and.reduce([seen[name][0] for name in chosen])
                 altered = np.logical_or.reduce([seen[name][1] for name in chosen]) & covered
                 shares = (self._groups & covered).sum(axis=1) / max(covered.sum(), 1)
-                if altered.sum() >= fewest and (worth := altered.sum() * shares.prod()) > most:
-                    best, most = Carriers(genes, chosen, covered, altered), worth
+                found = tuple(int(seen[name][1][covered].sum()) for name in chosen)
+                worth = altered.sum() * shares.prod()
+                if altered.sum() >= fewest and all(found) and worth > most:
+                    best, most = Carriers(genes, chosen, covered, altered, found), worth
         return best
 
     def _altered(self, layer: Layer, genes: NDArray[np.intp]) -> Flags:

@@ -170,7 +170,10 @@ def _tested(
     altered, first = carriers.altered[covered], first[covered]
     terms = np.array([term for burden in burdens.T for term in _burden_terms(burden, first)])
     design = np.column_stack([first, np.ones(len(first)), terms.T - terms.mean(axis=1)])
-    mean, precision = np.array([(0, 0), (0, 0), *_SLOPE_PRIORS * burdens.shape[1]]).T
+    # An assay's burden can matter only as far as the gene's calls come from that assay.
+    shares = np.divide(carriers.found, sum(carriers.found))
+    priors = [(mean * it, precision / it**2) for it in shares for mean, precision in _SLOPE_PRIORS]
+    mean, precision = np.array([(0, 0), (0, 0), *priors]).T
     pairs = (covered.cumsum() - 1)[pairs[:, covered[pairs].all(axis=0)]]
     effect = effect_of(with_prior(logistic(design, altered, pairs), mean, precision), len(mean))
     return effect.columns("odds_ratio") | {

@@ -6,7 +6,7 @@ import pytest
 from oncowalk.analyses.compare import ANALYSIS, CompareOptions, compare, compare_cohorts
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import AlterationKind as Kind
-from oncowalk.model import Clinical, Inputs
+from oncowalk.model import Clinical, Inputs, names
 from tests.analyses.cohorts import calls_of, passengers, texts_of
 
 N = np.arange(200)
@@ -63,6 +63,17 @@ def test_copy_number_counts_only_where_both_groups_have_it():
     assert not table["significant"].any()
     with pytest.raises(MissingDataError, match="X has copy-number; Y has variants"):
         between(first[1:], (second,), "G0")
+
+
+def test_an_assay_that_finds_no_carrier_costs_no_patients():
+    def gains(prefix):
+        return calls_of({"B": N[:40] >= 0}, Kind.AMPLIFICATION, prefix)
+
+    few = cohort("b", 1, A=N < 20)
+    few = few.of_samples(np.isin(few.samples.id, gains("b").samples.id))
+    listed = [replace(gains(it), genes=names(["B", "A"])) for it in "ab"]
+    table, _ = between((cohort("a", 0, A=N < 20), listed[0]), (few, listed[1]), "A")
+    assert table.loc["A", ["assays", "patients1"]].tolist() == ["variants", 200]
 
 
 def test_a_patient_with_a_primary_and_a_metastasis_is_compared_with_themself():
