@@ -2,7 +2,7 @@ import pytest
 
 from oncowalk.errors import InputError
 from tests.servers import cypher
-from tests.toy import Toy, snapshot
+from tests.toy import PATIENTS, Toy, snapshot
 
 
 @pytest.mark.slow
@@ -30,3 +30,25 @@ def test_a_result_of_two_cohorts_goes_stale_with_either_and_goes_with_either(
     assert "Removed compare A against B." in workspace.remove("cohort", "B").effects
     workspace.remove("mutations", cohort="A")
     assert not snapshot(address)
+
+
+@pytest.mark.slow
+def test_survival_follows_the_modules_that_it_read(workspace, toy):
+    def states():
+        results = workspace.status().query("kind in ('modules', 'survival')")
+        return results["state"].tolist()
+
+    rows = "".join(f"{patient},{n + 1},1\n" for n, patient in enumerate(PATIENTS))
+    (toy.folder / "times.csv").write_text(f"patient,OS.time,OS\n{rows}")
+    (study := toy.folder / "study.toml").write_text(
+        'rank = []\nnetwork = "net.tsv"\n'
+        'analyze = [{analysis = "survival"}, {analysis = "modules", set = {permutations = 100}}]\n'
+        '[cohorts.TOY]\nmutations = "calls.maf"\nclinical = "times.csv"\n'
+    )
+    modules, survival = (it.source for it in workspace.run_result(study).analyses.results)
+    assert (modules.kind, survival.kind, states()) == ("modules", "survival", ["current"] * 2)
+    workspace.analyze("modules", "TOY", options={"permutations": 100, "max_genes": 5})
+    assert states() == ["current", "stale"]
+    workspace.analyze("survival", "TOY")
+    workspace.remove("network")
+    assert states() == ["stale", "stale"]
