@@ -16,7 +16,6 @@ from oncowalk.system import cache_folder, in_parallel, thread_pool
 NEO4J_VERSION = "2026.08.1"
 BROWSER_VERSION = "5.24.0"
 PINS = Path(__file__).with_name("jars.txt")
-_ATTEMPTS = 3
 _CONNECTIONS = 8
 
 
@@ -65,10 +64,4 @@ def _fetch(folder: Path, sha256: str, path: str) -> Path:
     remedy = (
         "Try again, name a mirror in ONCOWALK_MAVEN_MIRROR, or use your own server (NEO4J_URI)."
     )
-    arguments = (f"{repository.rstrip('/')}/{path}", folder / _file_name(path), sha256, remedy)
-    for _ in range(_ATTEMPTS - 1):
-        try:
-            return download(*arguments)
-        except DownloadError:
-            continue
-    return download(*arguments)
+    return download(f"{repository.rstrip('/')}/{path}", folder / _file_name(path), sha256, remedy)

@@ -281,7 +281,10 @@ class Workspace:
 
         cohort = None if request.cohort is None else checked_name("cohort", request.cohort)
         wanted = (request.what, request.id, request.to)
-        return fetch(*wanted, cohort=cohort, refresh=request.refresh, progress=self._progress)
+        refresh, no_atlas = request.refresh, request.no_atlas
+        return fetch(
+            *wanted, cohort=cohort, refresh=refresh, no_atlas=no_atlas, progress=self._progress
+        )
 
     @takes(requests.DemoRequest)
     def demo(self, request: requests.DemoRequest, *, on_loaded: OnLoaded = None) -> "Demo":

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from oncowalk.analyses import Findings
-from oncowalk.errors import InputError, MissingDataError
+from oncowalk.errors import MissingDataError
 from oncowalk.model import Coexpression, GeneCatalog, InputKind, Names, Network, Samples, names
 from oncowalk.queries.extraction import extract_coexpression, extract_network, extract_seeds
 from oncowalk.queries.store.database import Database
@@ -26,7 +26,7 @@ from oncowalk.queries.store.sources import (
     read_value,
 )
 from oncowalk.workspace.inputs import INPUTS
-from oncowalk.workspace.naming import folded, listing, pick, subtypes_meant
+from oncowalk.workspace.naming import folded, listing, one_subtype, pick
 from oncowalk.workspace.schema import stored_kind
 
 if TYPE_CHECKING:
@@ -234,11 +234,8 @@ class Contents:
         """A cohort's or subtype's stored rankings, our own method's first; at least one."""
         runs = [run for run in self.runs if run.cohort == cohort]
         ranked = sorted({run.subtype for run in runs if run.subtype})
-        meant = {None} if subtype is None else subtypes_meant(subtype, ranked)
-        if len(meant) > 1:
-            choices = listing(name for name in ranked if name in meant)
-            raise InputError(f"Subtype {subtype!r} is ambiguous; choose from {choices}.")
-        if not (runs := [run for run in runs if run.subtype in meant]):
+        wanted = None if subtype is None else one_subtype(subtype, ranked)
+        if not (runs := [run for run in runs if run.subtype == wanted]):
             flag = f" --subtype {subtype!r}" if subtype else ""
             others = f", or give --subtype one of {listing(ranked)}" if ranked else ""
             raise MissingDataError(

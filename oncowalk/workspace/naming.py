@@ -72,6 +72,14 @@ def subtypes_meant(typed: str, names: Iterable[str]) -> set[str]:
     return next(filter(None, (set(filter(test, known)) for test in tests)), set())
 
 
+def one_subtype(typed: str, stored: Iterable[str | None]) -> str:
+    """The name under which a subtype's results are stored; as typed if there are none."""
+    meant = sorted(subtypes_meant(typed, filter(None, stored)))
+    if len(meant) > 1:
+        raise InputError(f"Subtype {typed!r} is ambiguous; choose from {listing(meant)}.")
+    return meant[0] if meant else typed
+
+
 def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip().casefold()
 

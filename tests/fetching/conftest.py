@@ -14,6 +14,7 @@ def _published(data):
 def offline(tmp_path, monkeypatch):
     """An empty cache, and a mirror that does not answer."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("oncowalk.downloads.PAUSES", (0, 0))
     monkeypatch.setenv("ONCOWALK_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("ONCOWALK_DATA_MIRROR", f"http://127.0.0.1:{free_port()}")
     monkeypatch.setenv("no_proxy", "127.0.0.1")

@@ -1,25 +1,51 @@
 """A loopback mirror that answers the publishers' addresses from the folder of real data."""
 
 import gzip
+import io
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import islice
+from zipfile import ZipFile
 
 XENA = "tcga-xena-hub.s3.us-east-1.amazonaws.com/download/"
 GEO = "ftp.ncbi.nlm.nih.gov/geo/"
-RECORD = "www.ncbi.nlm.nih.gov/geo/query/acc.cgi?targ=self&acc={}&form=text&view={}"
 HGNC = "storage.googleapis.com/public-download-files/hgnc/tsv/tsv/hgnc_complete_set.txt"
 ONTOLOGY = "purl.obolibrary.org/obo/go/go-basic.obo"
 ANNOTATIONS = "current.geneontology.org/annotations/gaf/HUMAN-uniprot.gaf.gz"
-SERIES = GEO + "series/GSE14nnn/GSE14520/matrix/GSE14520-GPL571_series_matrix.txt.gz"
+GNOMAD = (
+    "storage.googleapis.com/gcp-public-data--gnomad/release/2.1.1/constraint/"
+    "gnomad.v2.1.1.lof_metrics.by_gene.txt.bgz"
+)
+REACTOME = "reactome.org/download/current/ReactomePathways.gmt.zip"
+MATRICES = GEO + "series/GSE14nnn/GSE14520/matrix/"
+SERIES = MATRICES + "GSE14520-GPL571_series_matrix.txt.gz"
+PLATFORM = GEO + "platforms/GPLnnn/GPL571/annot/GPL571.annot.gz"
 
 
 def unpacked(path):
     return gzip.decompress(path.read_bytes())
 
 
-def series_record(id, *platforms):
-    lines = [f"^SERIES = {id}", *(f"!Series_platform_id = {platform}" for platform in platforms)]
-    return "".join(f"{line}\r\n" for line in lines).encode()
+def zipped(content):
+    with ZipFile(archive := io.BytesIO(), "w") as file:
+        file.writestr("ReactomePathways.gmt", content)
+    return archive.getvalue()
+
+
+def in_blocks(content):
+    """As bgzip writes it: a gzip member for each 64 KB."""
+    starts = range(0, len(content), 1 << 16)
+    return b"".join(gzip.compress(content[at : at + (1 << 16)], 1, mtime=0) for at in starts)
+
+
+def head(path, lines):
+    with gzip.open(path) as file:
+        return b"".join(islice(file, lines))
+
+
+def listing(*stems):
+    names = (f"{stem}_series_matrix.txt.gz" for stem in stems)
+    return f"<html><pre>{''.join(f'<a href={name!r}>{name}</a>' for name in names)}".encode()
 
 
 def published(data):
@@ -33,21 +59,27 @@ def published(data):
         GEO + "datasets/GDSnnn/GDS507/soft/GDS507.soft.gz": (
             data / "geo/GDS507.soft.gz"
         ).read_bytes(),
-        RECORD.format("GSE14520", "brief"): series_record("GSE14520", "GPL571", "GPL3921"),
+        GNOMAD: in_blocks(head(data / "genes/gnomad_v2.1.1_constraint.tsv.gz", 500)),
+        REACTOME: zipped(head(data / "pathways/reactome.gmt.gz", 20)),
+        MATRICES: listing("GSE14520-GPL571", "GSE14520-GPL3921"),
         SERIES: (data / "geo/GSE14520-GPL571_series_matrix.txt.gz").read_bytes(),
         # GPL96 has the same probes as GPL571.
-        RECORD.format("GPL571", "full"): unpacked(data / "geo/GPL96.txt.gz"),
+        PLATFORM: (data / "geo/GPL96.txt.gz").read_bytes(),
     }
 
 
 class Mirror(ThreadingHTTPServer):
-    def __init__(self, files):
+    def __init__(self, files, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.files = files
         self.cut_short = set()
+        self.failures = {}
+        """For an address, the statuses of its next answers; None hangs up."""
         self.asked = []
         self.agents = set()
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
     def __exit__(self, *error):
@@ -60,6 +92,10 @@ class _Handler(BaseHTTPRequestHandler):
         address = self.path[1:]
         self.server.asked.append(address)
         self.server.agents.add(self.headers["User-Agent"])
+        if failures := self.server.failures.get(address):
+            if status := failures.pop(0):
+                self.send_error(status)
+            return
         if address not in self.server.files:
             self.send_error(404)
             return
@@ -68,6 +104,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write(content[:-100] if address in self.server.cut_short else content)
+
+    def do_CONNECT(self):
+        """As a proxy that wants a password."""
+        self.send_error(407)
 
     def log_message(self, *arguments):
         pass

@@ -4,8 +4,10 @@ import gzip
 import hashlib
 import os
 import re
+import shlex
 import sys
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -18,15 +20,18 @@ from oncowalk.workspace.run.study import read_study
 from tests.fetching.publishers import (
     ANNOTATIONS,
     GEO,
+    GNOMAD,
     HGNC,
     ONTOLOGY,
-    RECORD,
+    PLATFORM,
+    REACTOME,
     SERIES,
-    series_record,
+    XENA,
 )
 from tests.servers import Cli
 
 NETWORK = pinned()["reference/dawnrank_network.csv"].url.removeprefix("https://")
+CHANGING = {HGNC, ONTOLOGY, ANNOTATIONS, GNOMAD, REACTOME}
 PAGE = b"<!DOCTYPE html><html><body>Sign in to the network</body></html>"
 
 
@@ -41,7 +46,40 @@ def expression_of(study):
 
 def test_the_pins_are_the_published_ones(data):
     rows = [line.split("\t") for line in (data / "upstream.tsv").read_text().splitlines()]
-    assert {(pin.url, pin.sha256) for pin in pinned().values()} <= {(r[1], r[2]) for r in rows}
+    known = {(row[1], row[2]) for row in rows}
+    cohorts = [line.split("\t") for line in (data / "atlas/all_33.tsv").read_text().splitlines()]
+    known |= {(url, sha256 or f"git:{blob}") for _, url, blob, sha256 in cohorts}
+    assert {(pin.url, pin.pin) for pin in pinned().values()} <= known
+    assert sum(name.startswith("mc3/") for name in pinned()) == 33
+
+
+@pytest.mark.parametrize("by_git", [False, True])
+def test_a_tcga_cohort_takes_its_variants_and_survival_from_a_pinned_file(
+    mirror, fetch, data, monkeypatch, by_git
+):
+    remote = pinned()["mc3/UVM.RDs"]
+    if by_git:
+        blob = re.search(r"UVM.RDs\t(\w+)", (data / "atlas/all_33.tsv").read_text())[1]
+        monkeypatch.setitem(pinned(), remote.name, replace(remote, pin=f"git:{blob}"))
+    for name in ("HiSeqV2.gz", "Gistic2_CopyNumber_Gistic2_all_thresholded.by_genes.gz"):
+        mirror.files[f"{XENA}TCGA.UVM.sampleMap%2F{name}"] = b"gene\tTCGA-RZ-AB0B-01\n"
+    address = remote.url.removeprefix("https://")
+    whole, mirror.files[address] = mirror.files[address], mirror.files[address] + b"\0"
+    with pytest.raises(DownloadError, match="hash in git differs" if by_git else "SHA-256"):
+        fetch("tcga", "UVM", no_atlas=True)
+    mirror.files[address] = whole
+    loads = read_study(fetch("tcga", "UVM", no_atlas=True).study).loads
+    kinds = [load.kind for load in loads if load.cohort and load.file.name == "UVM.RDs"]
+    assert kinds == [InputKind.ALTERATIONS, InputKind.CLINICAL]
+
+
+def test_the_atlas_has_a_load_for_each_cohort(mirror, fetch, data, monkeypatch):
+    here = sorted(path.stem for path in (data / "atlas").glob("*.RDs"))
+    for name in [name for name in pinned() if name.startswith("mc3/")]:
+        if Path(name).stem not in here:
+            monkeypatch.delitem(pinned(), name)
+    loads = read_study(fetch("atlas").study).loads
+    assert sorted(load.name for load in loads if load.kind == InputKind.ATLAS) == here
 
 
 def test_a_study_records_what_arrived_and_never_loads_the_benchmark(mirror):
@@ -50,13 +88,19 @@ def test_a_study_records_what_arrived_and_never_loads_the_benchmark(mirror):
     text, study = fetched.study.read_text(), read_study(fetched.study)
     assert fetched.study == Path("oncowalk-reference/study.toml")
     for address in mirror.asked:
-        how = "as found" if address in (HGNC, ONTOLOGY, ANNOTATIONS) else "pinned"
+        how = "as found" if address in CHANGING else "pinned"
         digest = hashlib.sha256(mirror.files[address]).hexdigest()
         assert f"https://{address}\n#   {how}: {digest}\n" in text
     loaded = {file.path for load in study.loads for file in load.files.values()}
     assert [path.name for path in set(fetched.files) - loaded] == ["intogen2020_compendium.tsv"]
-    assert len(tasks) == len(mirror.asked) == 7
+    assert len(tasks) == len(mirror.asked) == 14
     assert [agent.partition("/")[0] for agent in mirror.agents] == ["oncowalk"]
+
+
+def test_the_command_prints_the_study_and_what_to_run_next(mirror, tmp_path):
+    fetched = Cli(tmp_path)("fetch", "reference")
+    assert fetched.stdout == "oncowalk-reference/study.toml\n"
+    assert shlex.split(fetched.stderr.splitlines()[-1])[-2:] == ["run", fetched.stdout.strip()]
 
 
 def test_the_cache_serves_other_folders_and_refresh_renews_what_is_not_pinned(mirror, fetch):
@@ -67,7 +111,7 @@ def test_the_cache_serves_other_folders_and_refresh_renews_what_is_not_pinned(mi
     assert not mirror.asked
 
     renewed = fetch("reference", to="two", refresh=True)
-    assert set(mirror.asked) == {HGNC, ONTOLOGY, ANNOTATIONS}
+    assert set(mirror.asked) == CHANGING
     assert renewed.study.name == "study.toml"
     assert hashlib.sha256(mirror.files[ONTOLOGY]).hexdigest() in renewed.study.read_text()
     assert mirror.files[ONTOLOGY] in contents("two")
@@ -114,19 +158,19 @@ def test_a_broken_connection_or_a_missing_file_is_named(mirror, fetch):
     with pytest.raises(DownloadError, match="cut short"):
         fetch("reference")
     assert mirror.files[HGNC][:-100] not in contents("cache")
-    with pytest.raises(DownloadError, match=r"mc3%2FLUAD_mc3\.txt\.gz answered 404"):
+    with pytest.raises(DownloadError, match=r"LUAD\.RDs answered 404"):
         fetch("tcga", "LUAD")
 
 
 def test_offline_the_files_can_be_put_where_the_message_says(fetch, _published, tmp_path):
     message = Cli(tmp_path).error("fetch", "reference")
-    url, place, listing = re.search(r"save (\S+) as (\S+) \((\S+) lists all 7", message).groups()
+    url, place, listing = re.search(r"save (\S+) as (\S+) \((\S+) lists all 14", message).groups()
     wanted = dict(line.split("\t") for line in Path(listing).read_text().splitlines()[1:])
     assert "offline" in message
     assert wanted[url] == place
     for url, place in wanted.items():
         Path(place).write_bytes(_published[url.removeprefix("https://")])
-    assert len(fetch("reference").files) == 7
+    assert len(fetch("reference").files) == 14
 
     for url, cause in ((HGNC, "is a web page"), (NETWORK, "SHA-256 differs")):
         Path(wanted[f"https://{url}"]).write_bytes(PAGE)
@@ -159,6 +203,7 @@ def test_a_users_edits_and_other_studies_are_never_overwritten(mirror, fetch):
         (("tcga",), {}, "tcga COHORT"),
         (("paper", "BRCA"), {}, "Fetch one of"),
         (("paper",), {"cohort": "X"}, "take --cohort"),
+        (("atlas",), {"no_atlas": True}, "Only `fetch tcga`"),
         (("tcga", "LUNG"), {}, "choose from ACC"),
         (("geo", "GPL96"), {}, "no GEO data set or series"),
         (("geo", "../GDS507"), {}, "no GEO data set or series"),
@@ -178,7 +223,7 @@ def test_a_series_comes_with_its_platform(mirror, fetch):
         fetch("geo", "GSE14520-GPL96")
     name = 'Liver "A".1'
     load = expression_of(fetch("geo", "gse14520-gpl571", cohort=name).study)
-    expression = load.read().value
+    expression = load.read()[0].values[""]
     assert (load.cohort, load.name) == (name, "GSE14520-GPL571")
     assert "TP53" in expression.genes
     assert 0 < expression.samples.normal.sum() < len(expression.samples)
@@ -187,6 +232,7 @@ def test_a_series_comes_with_its_platform(mirror, fetch):
 def small_series(mirror, kind="RNA", organism="Homo sapiens"):
     rows = [
         ["!Sample_type", kind, kind],
+        ["!Sample_platform_id", "GPL1", "GPL1"],
         ["!Sample_organism_ch1", organism, organism],
         ["!series_matrix_table_begin"],
         ["ID_REF", "GSM1", "GSM2"],
@@ -194,23 +240,30 @@ def small_series(mirror, kind="RNA", organism="Homo sapiens"):
         ["!series_matrix_table_end"],
     ]
     matrix = "".join("\t".join(row) + "\n" for row in rows)
-    table = (
-        "!platform_table_begin\nID\tGene Symbol\np1_at\tTP53\np2_at\tEGFR\n!platform_table_end\n"
+    family = "^SERIES = GSE77\n" + "".join(
+        f"^PLATFORM = {platform}\n!platform_table_begin\nID\tGene Symbol\n"
+        f"p1_at\t{gene}\np2_at\tEGFR\n!platform_table_end\n"
+        for platform, gene in (("GPL12", "MYC"), ("GPL1", "TP53"))
     )
-    mirror.files |= {
-        RECORD.format("GSE77", "brief"): series_record("GSE77", "GPL1"),
-        RECORD.format("GPL1", "full"): table.encode(),
-        GEO + "series/GSEnnn/GSE77/matrix/GSE77_series_matrix.txt.gz": gzip.compress(
-            matrix.encode()
-        ),
-    }
+    family += "^SAMPLE = GSM1\n!sample_table_begin\nID_REF\tVALUE\n!sample_table_end\n"
+    texts = {"matrix/GSE77_series_matrix.txt.gz": matrix, "soft/GSE77_family.soft.gz": family}
+    for name, text in texts.items():
+        mirror.files[f"{GEO}series/GSEnnn/GSE77/{name}"] = gzip.compress(text.encode())
 
 
 def test_a_series_on_one_platform_needs_only_its_id(mirror, fetch):
     small_series(mirror)
     study = fetch("geo", "GSE77").study
     assert list(tomllib.loads(study.read_text())["cohorts"]) == ["GSE77"]
-    assert expression_of(study).read().value.genes.tolist() == ["TP53", "EGFR"]
+    assert expression_of(study).read()[0].values[""].genes.tolist() == ["TP53", "EGFR"]
+    assert all(address.startswith(GEO) for address in mirror.asked if "ncbi" in address)
+    with pytest.raises(InputError, match="has no platform GPL2; fetch GSE77"):
+        fetch("geo", "GSE77-GPL2")
+    with pytest.raises(InputError, match="no matrix of GSE78"):
+        fetch("geo", "GSE78")
+    mirror.asked.clear()
+    assert fetch("geo", "GSE77-GPL1").study.is_file()
+    assert not mirror.asked
 
 
 @pytest.mark.parametrize(
@@ -229,9 +282,9 @@ def test_a_series_that_is_not_human_expression_leaves_no_study(mirror, fetch, sa
 
 
 def test_a_platform_table_that_stops_early_is_not_kept(mirror, fetch):
-    address = RECORD.format("GPL571", "full")
+    address = PLATFORM
     mirror.files[address] = mirror.files[address][:1_000_000]
-    with pytest.raises(DownloadError, match="cut short"):
+    with pytest.raises(DownloadError, match="is truncated"):
         fetch("geo", "GSE14520-GPL571")
     assert mirror.files[SERIES] in contents("cache")
     assert mirror.files[address] not in contents("cache")

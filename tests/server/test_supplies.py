@@ -28,6 +28,7 @@ def mirror(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         monkeypatch.setattr(jars, "PINS", pins)
+        monkeypatch.setattr("oncowalk.downloads.PAUSES", (0,))
         monkeypatch.setenv("ONCOWALK_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("ONCOWALK_MAVEN_MIRROR", f"http://127.0.0.1:{server.server_port}/")
         yield jar

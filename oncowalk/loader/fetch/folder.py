@@ -46,15 +46,17 @@ def fetch(
     *,
     cohort: str | None,
     refresh: bool,
+    no_atlas: bool,
     progress: Progress,
 ) -> Fetched:
     """Download a data set and write its study file; the folder stays as it is until all is in."""
     if folder is not None and folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; give --to a folder.")
     cache = Cache(progress, refresh)
-    recipe = _recipe(what.strip().lower(), id, cohort, cache)
+    recipe = _recipe(what.strip().lower(), id, cohort, no_atlas, cache)
     folder = folder or Path(f"oncowalk-{recipe.name}")
-    remotes = [*recipe.files, *recipes.reference_files()]
+    atlas = recipes.atlas_files() if recipe.atlas else []
+    remotes = list(dict.fromkeys([*recipe.files, *recipes.reference_files(), *atlas]))
     wanted = [r for r in remotes if cache.renews(r) or not _is_there(r, folder / r.name)]
     cached = [cache.get(remote, wanted) for remote in wanted]
     for remote, source in zip(wanted, cached, strict=True):
@@ -68,18 +70,23 @@ def fetch(
     return Fetched(study, [folder / remote.name for remote in remotes])
 
 
-def _recipe(what: str, id: str | None, cohort: str | None, cache: Cache) -> Recipe:
+def _recipe(what: str, id: str | None, cohort: str | None, no_atlas: bool, cache: Cache) -> Recipe:
+    if no_atlas and what != "tcga":
+        raise InputError("Only `fetch tcga` takes --no-atlas.")
     match what, id, cohort:
         case "paper", None, None:
             return recipes.paper()
         case "reference", None, None:
             return recipes.reference()
+        case "atlas", None, None:
+            return recipes.atlas()
         case "tcga", str(code), _:
-            return recipes.tcga(code, cohort)
+            return recipes.tcga(code, cohort, not no_atlas)
         case "geo", str(accession), _:
             return geo(accession, cohort, cache)
     raise InputError(
-        "Fetch one of: paper, reference, tcga COHORT, geo ID. Only the last two take --cohort."
+        "Fetch one of: paper, reference, atlas, tcga COHORT, geo ID. "
+        "Only the last two take --cohort."
     )
 
 
@@ -93,11 +100,12 @@ def _is_there(remote: Remote, path: Path) -> bool:
 def _study_text(recipe: Recipe, remotes: list[Remote], folder: Path) -> str:
     origins = "".join(
         f"# {remote.name}\n#   {remote.url}\n"
-        f"#   {'pinned' if remote.sha256 else 'as found'}: "
+        f"#   {'pinned' if remote.pin else 'as found'}: "
         f"{origin_of(folder / remote.name).sha256}\n"
         for remote in remotes
     )
-    return recipes.section("study", title=recipe.title, tables=recipe.tables, origins=origins)
+    parts = {"atlas": recipes.atlas_section() if recipe.atlas else "", "tables": recipe.tables}
+    return recipes.section("study", title=recipe.title, origins=origins, **parts)
 
 
 def _with_checksum(text: bytes) -> bytes:

@@ -1,7 +1,9 @@
 """GEO's curated data sets (GDS) and its series of arrays (GSE)."""
 
 import re
-from itertools import takewhile
+from collections.abc import Iterator
+from functools import partial
+from itertools import dropwhile, islice, takewhile
 from pathlib import Path
 
 from oncowalk.errors import InputError
@@ -14,11 +16,11 @@ from oncowalk.loader.table.tables import Table
 
 _ID = re.compile(r"(GDS[1-9]\d{0,8})|(GSE[1-9]\d{0,8})(?:-(GPL[1-9]\d{0,8}))?", re.ASCII)
 _FILES = "https://ftp.ncbi.nlm.nih.gov/geo"
-_RECORD = "https://www.ncbi.nlm.nih.gov/geo/query/acc.cgi?targ=self&acc={}&form=text&view={}"
+_TABLE_END = "!platform_table_end"
 
 
 def geo(typed: str, cohort: str | None, cache: Cache) -> Recipe:
-    """Downloads as it goes, since a series' record says which files it has."""
+    """Downloads as it goes, since a series' matrix says which platform it has."""
     found = _ID.fullmatch(typed.strip().upper())
     if not found:
         raise InputError(
@@ -30,9 +32,11 @@ def geo(typed: str, cohort: str | None, cache: Cache) -> Recipe:
         url = f"{_folder('datasets', dataset)}/soft/{dataset}.soft.gz"
         files = [Remote(f"geo/{dataset}.soft.gz", url, mark="!dataset_table_end")]
     else:
-        files = _series_files(series, platform, cache)
-    matrix = cache.get(files[0], files)
+        files = [_series_matrix(series, platform, cache)]
+    matrix = cache.get(files[0])
     _require_human_arrays(id, matrix)
+    if series:
+        files.append(_platform_table(series, matrix, platform, cache))
     table = cache.get(files[1]) if series else None
     # Reading it now spares the user a study file that cannot be run.
     account = read_expression(matrix, platform=table).account
@@ -52,23 +56,43 @@ def _folder(kind: str, id: str) -> str:
     return f"{_FILES}/{kind}/{id[:3]}{id[3:-3]}nnn/{id}"
 
 
-def _series_files(series: str, wanted: str | None, cache: Cache) -> list[Remote]:
-    """The matrix and its platform's table."""
-    key = "Series_platform_id"
-    record = Remote(f"geo/{series}.txt", _RECORD.format(series, "brief"), mark=key)
-    platforms = [id for id in _stated(cache.get(record), key) if re.fullmatch(r"GPL\d+", id)]
-    chosen = [id for id in platforms if wanted in (None, id)]
-    if len(chosen) != 1:
-        cause = f"has no platform {wanted}" if wanted else "has a matrix for each platform"
-        choices = ", ".join(f"{series}-{id}" for id in platforms)
-        raise InputError(f"{series} {cause}; fetch one of {choices}.")
-    (platform,) = chosen
-    name = (f"{series}-{platform}" if len(platforms) > 1 else series) + "_series_matrix.txt.gz"
-    url = f"{_folder('series', series)}/matrix/{name}"
-    return [
-        Remote(f"geo/{name}", url, mark="!series_matrix_table_end"),
-        Remote(f"geo/{platform}.txt", _RECORD.format(platform, "full"), mark="!platform_table_end"),
-    ]
+def _series_matrix(series: str, platform: str | None, cache: Cache) -> Remote:
+    """Its name has the platform's only in a series of several."""
+    folder, suffix = f"{_folder('series', series)}/matrix/", "_series_matrix.txt.gz"
+    stems = [f"{series}-{platform}", series] if platform else [series]
+    mark = "!series_matrix_table_end"
+    files = [Remote(f"geo/{stem}{suffix}", folder + stem + suffix, mark=mark) for stem in stems]
+    if found := cache.first_published(files):
+        return found
+    if not (ids := re.findall(rf"({series}-GPL\d+){re.escape(suffix)}", cache.page(folder))):
+        raise InputError(f"GEO has no matrix of {series} in {folder}. Check the id.")
+    cause = f"has no platform {platform}" if platform else "has a matrix for each platform"
+    raise InputError(f"{series} {cause}; fetch one of {', '.join(dict.fromkeys(ids))}.")
+
+
+def _platform_table(series: str, matrix: Path, wanted: str | None, cache: Cache) -> Remote:
+    """NCBI's annotation, which only some platforms have; else the table in the series' family."""
+    platform = next(iter(_stated(matrix, "Sample_platform_id")), "")
+    if not re.fullmatch(r"GPL\d+", platform):
+        raise InputError(f"The matrix of {series} names no platform. Load it with --platform FILE.")
+    if wanted not in (None, platform):
+        raise InputError(f"{series} has no platform {wanted}; fetch {series}.")
+    urls = (
+        f"{_folder('platforms', platform)}/annot/{platform}.annot.gz",
+        f"{_folder('series', series)}/soft/{series}_family.soft.gz",
+    )
+    annotation, family = (Remote(f"geo/{url.split('/')[-1]}", url, mark=_TABLE_END) for url in urls)
+    if cache.first_published([annotation, family]) == annotation:
+        return annotation
+    table = Remote(f"geo/{platform}.txt", family.url, mark=_TABLE_END)
+    return cache.part(family, table, partial(_platform_lines, platform))
+
+
+def _platform_lines(platform: str, family: Path) -> Iterator[bytes]:
+    heading = f"^PLATFORM = {platform}".encode()
+    lines = dropwhile(lambda line: line.strip() != heading, Stream(family).lines())
+    yield from islice(lines, 1)
+    yield from takewhile(lambda line: not line.startswith(b"^"), lines)
 
 
 def _require_human_arrays(id: str, matrix: Path) -> None:

@@ -9,11 +9,6 @@ from oncowalk.errors import InputError
 from oncowalk.loader.fetch.cache import Remote, pinned
 
 PAPER_COHORTS = ("BRCA", "HNSC", "KIRC", "THCA")
-TCGA_COHORTS = (
-    *("ACC", "BLCA", "BRCA", "CESC", "CHOL", "COAD", "DLBC", "ESCA", "GBM", "HNSC", "KICH"),
-    *("KIRC", "KIRP", "LAML", "LGG", "LIHC", "LUAD", "LUSC", "MESO", "OV", "PAAD", "PCPG"),
-    *("PRAD", "READ", "SARC", "SKCM", "STAD", "TGCT", "THCA", "THYM", "UCEC", "UCS", "UVM"),
-)
 _XENA = "https://tcga-xena-hub.s3.us-east-1.amazonaws.com/download/"
 _CHANGING_REFERENCE = (
     Remote(
@@ -29,6 +24,17 @@ _CHANGING_REFERENCE = (
         "https://current.geneontology.org/annotations/gaf/HUMAN-uniprot.gaf.gz",
         mark="GO:",
     ),
+    Remote(
+        "reference/gnomad.v2.1.1.lof_metrics.by_gene.txt.bgz",
+        "https://storage.googleapis.com/gcp-public-data--gnomad/release/2.1.1/constraint/"
+        "gnomad.v2.1.1.lof_metrics.by_gene.txt.bgz",
+        mark="oe_lof_upper",
+    ),
+    Remote(
+        "reference/ReactomePathways.gmt.zip",
+        "https://reactome.org/download/current/ReactomePathways.gmt.zip",
+        mark="R-HSA-",
+    ),
 )
 
 
@@ -40,6 +46,8 @@ class Recipe:
     title: str
     files: list[Remote]
     tables: str
+    atlas: bool = False
+    """Whether it loads all of TCGA's cohorts as the atlas."""
 
 
 def section(template: str, **values: str) -> str:
@@ -61,6 +69,18 @@ def _pinned_in(folder: str) -> list[Remote]:
     return [remote for name, remote in pinned().items() if name.startswith(f"{folder}/")]
 
 
+def atlas_files() -> list[Remote]:
+    return _pinned_in("mc3")
+
+
+def atlas_section() -> str:
+    return section("atlas", files="".join(f'    "{it.name}",\n' for it in atlas_files()))
+
+
+def atlas() -> Recipe:
+    return Recipe("atlas", "The atlas, ready for your own cohort", [], section("own"), atlas=True)
+
+
 def reference() -> Recipe:
     return Recipe("reference", "Reference data, ready for your own cohort", [], section("own"))
 
@@ -71,18 +91,18 @@ def paper() -> Recipe:
     return Recipe("paper", title, _pinned_in("paper"), section("paper", cohorts=cohorts))
 
 
-def tcga(typed: str, cohort: str | None) -> Recipe:
+def tcga(typed: str, cohort: str | None, with_atlas: bool) -> Recipe:
     code = typed.strip().upper().removeprefix("TCGA").lstrip("-_. ")
-    if code not in TCGA_COHORTS:
-        raise InputError(f"TCGA has no cohort {typed!r}; choose from {', '.join(TCGA_COHORTS)}.")
+    variants = {Path(remote.name).stem: remote for remote in atlas_files()}
+    if code not in variants:
+        raise InputError(f"TCGA has no cohort {typed!r}; choose from {', '.join(variants)}.")
     calls = "Gistic2_CopyNumber_Gistic2_all_thresholded.by_genes.gz"
     files = [
         Remote(f"tcga/{code}/{name}", _XENA + address, mark="TCGA-")
         for name, address in (
-            ("variants.tsv.gz", f"mc3%2F{code}_mc3.txt.gz"),
             ("copy_number.tsv.gz", f"TCGA.{code}.sampleMap%2F{calls}"),
             ("expression.tsv.gz", f"TCGA.{code}.sampleMap%2FHiSeqV2.gz"),
         )
     ]
     tables = section("tcga", code=code, cohort=cohort_key(cohort or code))
-    return Recipe(code, f"TCGA's {code} cohort, from UCSC Xena", files, tables)
+    return Recipe(code, f"TCGA's {code} cohort", [variants[code], *files], tables, with_atlas)

@@ -15,7 +15,7 @@ from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.naming import listing, subtypes_meant
 from oncowalk.workspace.planning.clinical import clinical_table
 
-_FEW_GROUPS = 10
+_FEW_GROUPS, _MOST_GRADES = 10, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,13 +111,7 @@ class SubtypeFinder:
 
     @cached_property
     def _columns(self) -> list[str]:
-        """Those that name groups; not measurements or ids, of which most tumours have their own."""
-        counts = ((name, self._table.column(name)) for name in self._table.columns)
-        return [
-            name
-            for name, cells in counts
-            if 0 < cells.nunique() <= min(MOST_GROUPS, max(_FEW_GROUPS, cells.count() / 2))
-        ]
+        return [name for name in self._table.columns if _is_categorical(self._table.column(name))]
 
     @cached_property
     def _suppliers(self) -> dict[str, list[Source]]:
@@ -135,6 +129,12 @@ class SubtypeFinder:
             Subtype(f"{column}={text}", ids[code == number], sources, column, value)
             for number, (text, value) in enumerate(pairs)
         ]
+
+
+def _is_categorical(cells: pd.Series) -> bool:
+    """Not ids, of which most tumours have their own, nor measurements."""
+    most = MOST_GROUPS if cells.dtype == "string" else _MOST_GRADES
+    return 0 < cells.nunique() <= min(most, max(_FEW_GROUPS, cells.count() / 2))
 
 
 def _meant(typed: str, among: Sequence[Subtype]) -> list[Subtype]:

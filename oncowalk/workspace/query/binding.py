@@ -19,7 +19,7 @@ from oncowalk.queries.store.runs import Run
 from oncowalk.workspace import lookup
 from oncowalk.workspace.contents import Contents, Part
 from oncowalk.workspace.inputs import INPUTS
-from oncowalk.workspace.naming import folded, listing, subtypes_meant
+from oncowalk.workspace.naming import folded, listing, one_subtype
 
 
 class Binding:
@@ -97,12 +97,8 @@ class Binding:
         cohort, subtype = contents.cohort(self.values["cohort"]), self.values.get("subtype", "")
         command = ["oncowalk", "analyze", analysis, cohort, *["--subtype", subtype] * bool(subtype)]
         results = contents.of(result_kind(analysis), cohort)
-        meant = subtypes_meant(subtype, (it.subtype for it in results if it.subtype))
-        if len(meant) > 1:
-            raise InputError(
-                f"Subtype {subtype!r} is ambiguous; choose from {listing(sorted(meant))}."
-            )
-        stored = [it for it in results if (it.subtype in meant if subtype else not it.subtype)]
+        wanted = one_subtype(subtype, [it.subtype for it in results]) if subtype else None
+        stored = [it for it in results if it.subtype == wanted]
         self.if_empty = self.question.if_empty
         if not stored:
             self.if_empty = (

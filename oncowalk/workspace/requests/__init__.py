@@ -242,13 +242,14 @@ class NamesRequest(Request):
 
 class FetchRequest(Request):
     positional = ("what", "id")
-    what: Name = field(..., "paper, reference, tcga or geo.", "WHAT", argument=True)
+    what: Name = field(..., "paper, reference, atlas, tcga or geo.", "WHAT", argument=True)
     id: Name | None = field(
         None, "For tcga, a cohort (LUAD); for geo, a GDS or GSE id.", "[ID]", argument=True
     )
     to: File | None = field(None, "The study's folder; default: oncowalk-NAME.", "DIR")
     cohort: Name | None = field(None, "The cohort's name in the study; default: the id.", "C")
     refresh: bool = field(False, "Download again what publishers change in place.")
+    no_atlas: bool = field(False, "For tcga, do without the other 32 cohorts' variants.")
 
 
 class DemoRequest(Request):
