@@ -14,9 +14,10 @@ from oncowalk.loader.cbioportal import read_cbioportal
 from oncowalk.loader.gene_features import read_features
 from oncowalk.loader.identity import Resolver
 from oncowalk.loader.table import limits
-from oncowalk.model import names
+from oncowalk.model import Inputs, names
 from oncowalk.model.coverage import by_assay
-from tests.loader.files import write
+from oncowalk.ranking import rank
+from tests.loader.files import resolved, write
 from tests.loader.studies import COORDINATES, MAF, SEGMENTS, STUDY, meta, study_folder
 
 
@@ -276,3 +277,13 @@ def test_the_prostate_study_equals_a_count_by_the_standard_library(data):
             if gene in covers[sample]:
                 altered[gene].add(patient[sample])
         assert found[assay] == {gene: (len(altered[gene]), assayed[gene]) for gene in every}, assay
+
+
+def test_the_prostate_study_ranks_its_known_drivers_and_no_neighbour_of_myc(data):
+    places = resolved(read_features(data / "genes/grch37.rda"))
+    files = files_of(read_cbioportal(data / "cohorts/prad_mskcc_2017.tar.gz"))
+    table = rank(Inputs(alterations=tuple(files), features=places), "oncowalk").table()
+    calls = table.set_index("gene")["call"]
+    assert set(calls[["AR", "TP53", "PTEN", "SPOP", "FOXA1"]]) == {"driver"}
+    assert calls["ERG"] != ""
+    assert "driver" not in set(calls[["RECQL4", "NBN", "RAD21", "SOX17", "AMER1"]])
