@@ -48,13 +48,13 @@ def test_any_size_is_as_asked_and_reads_cleanly(tmp_path_factory, genes, patient
     assert {load.cohort for load in loads} == {None, "DEMO", "DEMO2"}
     assert not {load.file.path for load in loads} & set(simulation.planted.values())
     for load in loads:
-        loaded = load.read()
+        (loaded,) = load.read()
         assert not loaded.account.warnings
         assert {why for why, n in loaded.account.dropped.items() if n} <= {"shallow (1 or -1)"}
         if load.kind == InputKind.NETWORK:
-            assert (len(loaded.value.genes), len(loaded.value)) == (genes, degree * genes)
+            assert (len(loaded.values[""].genes), len(loaded.values[""])) == (genes, degree * genes)
         if load.kind == InputKind.SUBTYPES:
-            assert len(loaded.value.patient) == patients
+            assert len(loaded.values[""].patient) == patients
 
 
 @pytest.mark.parametrize(

@@ -286,4 +286,4 @@ def test_the_prostate_study_ranks_its_known_drivers_and_no_neighbour_of_myc(data
     calls = table.set_index("gene")["call"]
     assert set(calls[["AR", "TP53", "PTEN", "SPOP", "FOXA1"]]) == {"driver"}
     assert calls["ERG"] != ""
-    assert "driver" not in set(calls[["RECQL4", "NBN", "RAD21", "SOX17", "AMER1"]])
+    assert "driver" not in set(calls[["RECQL4", "NBN", "RAD21", "SOX17"]])

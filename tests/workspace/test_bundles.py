@@ -57,6 +57,8 @@ def test_a_folder_is_one_load_that_follows_its_files(workspace, address, tmp_pat
     assert outcomes(load([c, d])) == {"calls/*.maf (2)": "loaded"}
     with pytest.raises(InputError, match=r"--name 'calls/\*\.maf'"):
         load([a, c])
+    with pytest.raises(InputError, match="under other options"):
+        load(folder, panel=["TP53"])
     assert "Warning" not in str(load(folder))
     assert (loaded(workspace), outcomes(load(folder))) == (["calls"], {"calls": "unchanged"})
 

@@ -61,7 +61,18 @@ def _is_within(source: Source, load: Load) -> bool:
             f"{len(others):,} files not given now, such as {others[0]}.\nGive them all to bring it "
             f"up to date, or replace it with --name {shlex.quote(source.load_name)}."
         )
+    content = source.sha256 or "", source.options
+    if not is_namesake(source, load) and _options(content) != _options(load.content):
+        raise InputError(
+            f"{source.load_title} of {source.cohort} has {min(files)} already, under other options."
+            "\nLeave its files out, or remove that load first."
+        )
     return True
+
+
+def _options(content: tuple[str, str]) -> tuple[str, str]:
+    """A load's ``content`` without its main files."""
+    return content[0].partition(", ")[2], content[1]
 
 
 def _files(source: Source) -> set[str]:
