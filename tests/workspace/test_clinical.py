@@ -99,6 +99,11 @@ def test_a_column_selects_samples_wherever_a_subtype_does(workspace, tmp_path):
         with pytest.raises(error, match=expected):
             workspace.rank("C", "frequency", **request)
 
+    study = tmp_path / "study.toml"
+    study.write_text('[[rank]]\ncohorts = "C"\nmethods = "frequency"\nsplit = "er"\n')
+    assert [run.subtype for run in workspace.run(study).attrs["runs"]] == ["er=NEG", "er=POS"]
+    assert len(workspace.run(study).attrs["reused"]) == 2
+
     removed = str(workspace.remove("clinical", "patients", cohort="C"))
     assert "again: c_smoker_false_frequency_score." in removed
 
