@@ -12,6 +12,9 @@ from oncowalk.model.alterations import Alterations
 from oncowalk.model.arrays import Flags, Floats, Names
 from oncowalk.model.samples import Samples
 
+DRIVER, CANDIDATE = "driver", "candidate"
+"""The words in a ranking's column ``call``."""
+
 
 def tied_ranks(score: Floats) -> NDArray[np.int64]:
     """Rank 1 for the highest score; tied scores share the best rank among them.

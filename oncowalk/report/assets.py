@@ -12,7 +12,7 @@ from oncowalk.report.vega import vega_script
 
 _PAGE = files("oncowalk.report") / "page"
 _COMPONENTS = ("elements.js", "figures.js", "table.js", "card.js")
-_VIEWS = ("ranking.js", "views.js")
+_VIEWS = ("search.js", "ranking.js", "view.js", "address.js")
 
 
 class Asset(NamedTuple):

@@ -1,9 +1,18 @@
 """What a report says. None of these values has a place for a patient's id or a local path."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+
+from oncowalk.figures.specs import Spec
+from oncowalk.model import GeneCatalog
+from oncowalk.model.rankings import DRIVER
+
+_STALE = " (stale)"
 
 
 @dataclass(frozen=True)
@@ -21,12 +30,60 @@ class StoredRanking:
 
 
 @dataclass(frozen=True)
+class StoredAnalysis:
+    kind: str
+    name: str
+    """Its kind, and whatever tells it from the cohort's other results of that kind."""
+    summary: str
+    created: str
+    stale: bool
+    notes: Sequence[str]
+    spec: Spec
+    """Its figure, whose title ends with a colon and the cohort."""
+    genes: Sequence[str]
+    """Those that its figure may name."""
+    table: pd.DataFrame
+    """The best of its ``rows``."""
+    rows: int
+    unit: str
+    significant: int | None
+
+    @property
+    def title(self) -> str:
+        return str(self.spec["title"]["text"]).partition(": ")[0]
+
+    @property
+    def subject(self) -> str:
+        """What a saved figure says it is of."""
+        return str(self.spec["title"]["text"]).partition(": ")[2] + _STALE * self.stale
+
+    @property
+    def caption(self) -> str:
+        lines = self.spec["title"].get("subtitle", "")
+        return lines if isinstance(lines, str) else " ".join(lines)
+
+
+@dataclass(frozen=True)
 class InputFile:
     title: str
     file: str
     """The file's name, without its folder; "" for what was computed."""
     content: str
     sha256: str
+
+
+@dataclass(frozen=True)
+class Oncoprint:
+    genes: Sequence[str]
+    """Drivers, candidates and other top genes; among each, the most often altered first."""
+    covered: int
+    """The patients in whom any of those is altered."""
+    blocks: pd.DataFrame
+    """Runs of adjacent patients with the same call: gene, kind, start, end."""
+    burden: NDArray[np.intp]
+    """For each column, a figure that several patients share; 0 where there is none."""
+    tracks: pd.DataFrame
+    """Runs with the same clinical value: track, value, start, end."""
 
 
 @dataclass(frozen=True)
@@ -37,13 +94,22 @@ class Calls:
     kinds: pd.DataFrame
     """A row for each ranked gene, and a column for each class of alteration that occurs."""
     recurrent: pd.DataFrame
-    """Protein changes that several patients have in a top gene: gene, change, patients."""
-    blocks: pd.DataFrame
-    """The oncoprint, as runs of adjacent patients with the same call: gene, kind, start, end."""
-    drawn: Sequence[str]
-    """The top genes that the oncoprint draws, the most often altered first."""
-    covered: int
-    """The patients in whom any of those is altered."""
+    """The protein changes that recur in a top or called gene: gene, change, patients."""
+    oncoprint: Oncoprint
+    lollipops: Mapping[str, pd.DataFrame]
+    """Of the top and the called genes."""
+    unranked: Sequence[str]
+    """The genes that are altered, but that the ranking leaves out."""
+    assayed: Sequence[str] | None
+    """The genes on the cohort's panels; None if any file covers every gene."""
+
+
+@dataclass(frozen=True)
+class AtlasEvidence:
+    cohorts: int
+    """Those that share no tumour with this one."""
+    selected: pd.DataFrame
+    """Which of them select a ranked gene, the strongest first: gene, cohort."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +157,11 @@ class CohortReport:
     interactions: Interactions | None
     processes: Processes | None
     benchmark: Benchmark | None
+    atlas: AtlasEvidence | None
+    quality: Sequence[tuple[str, bool]]
+    """Quality control's findings on the whole cohort, and whether each is serious."""
+    analyses: Sequence[StoredAnalysis]
+    driver_fdr: float
 
     @property
     def primary(self) -> StoredRanking:
@@ -101,8 +172,22 @@ class CohortReport:
         return self.genes.head(len(self.tops[self.primary.label]))
 
     @property
-    def new_genes(self) -> pd.DataFrame:
-        return self.genes[~self.genes["seed"]]
+    def subject(self) -> str:
+        """What a saved figure says it is of."""
+        return self.name + _STALE * self.primary.stale
+
+    @property
+    def has_calls(self) -> bool:
+        """Whether its method calls drivers."""
+        return "call" in self.genes
+
+    def called(self, call: str) -> list[str]:
+        return self.genes["gene"][self.genes["call"] == call].tolist() if self.has_calls else []
+
+    @property
+    def leading(self) -> pd.DataFrame:
+        """The drivers, or under a method that calls none the top genes."""
+        return self.genes[self.genes["call"] == DRIVER] if self.has_calls else self.top_genes
 
     @property
     def parts(self) -> list[str]:
@@ -118,3 +203,20 @@ class Report:
     """The name of the benchmark's file."""
     created: str
     version: str
+    catalog: GeneCatalog | None
+
+    @property
+    def name(self) -> str:
+        names = [cohort.subject for cohort in self.cohorts]
+        return ", ".join(names) if len(names) <= 6 else f"{len(names)} cohorts"
+
+    @property
+    def shared(self) -> list[str]:
+        """The leading genes of more than one cohort, the most widely shared first."""
+        counts = Counter(gene for cohort in self.cohorts for gene in cohort.leading["gene"])
+        return [gene for gene, cohorts in counts.most_common() if cohorts > 1]
+
+    @property
+    def without_calls(self) -> list[str]:
+        """The cohorts whose top genes stand in for drivers."""
+        return [cohort.name for cohort in self.cohorts if not cohort.has_calls]

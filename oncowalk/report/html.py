@@ -13,8 +13,8 @@ from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictU
 from oncowalk.outputs import require_target
 from oncowalk.report.assets import ASSETS
 from oncowalk.report.content import CohortReport, Report
-from oncowalk.report.figures import Figures, cohort_figures, comparison_figures
-from oncowalk.report.payload import cohort_payload, encoded, gene_names
+from oncowalk.report.figures import Figures, cohort_figures, comparison_figures, title_of
+from oncowalk.report.payload import cohort_payload, comparison_payload, encoded, gene_names, packed
 from oncowalk.system import atomic_write
 
 
@@ -53,6 +53,8 @@ def templates(*loaders: BaseLoader) -> Environment:
         lstrip_blocks=True,
     )
     environment.filters["commas"] = "{:,}".format
+    environment.filters["title_of"] = title_of
+    environment.filters["packed"] = packed
     return environment
 
 
@@ -79,7 +81,7 @@ def render_report(report: Report, host: Host | None = None) -> str:
         report=report,
         host=host,
         views=views,
-        shared=encoded({"names": gene_names([it.cohort for it in views if it.cohort])}),
+        shared=encoded({"names": gene_names(report) if views[-1].cohort else None}),
         inline=inline,
         policy=_policy([text for name, text in inline.items() if name.endswith(".js")]),
     )
@@ -88,8 +90,9 @@ def render_report(report: Report, host: Host | None = None) -> str:
 def _views(report: Report, host: Host | None) -> list[_View]:
     views = []
     if len(report.cohorts) > 1:
-        figures = comparison_figures(report.cohorts)
-        views.append(_View("comparison", None, figures, encoded({"figures": figures})))
+        figures = comparison_figures(report)
+        payload = encoded(comparison_payload(report, figures))
+        views.append(_View("comparison", None, figures, payload))
         if host and host.cohort_page:
             return views
     for number, cohort in enumerate(report.cohorts, start=1):

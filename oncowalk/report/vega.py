@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 from oncowalk.system import atomic_write, cache_folder
 
-_EXPORTS = "window.vegaEmbed = vegaEmbed;"
+_EXPORTS = 'window.vegaEmbed = vegaEmbed; dispatchEvent(new Event("vega"));'
 
 
 def vega_script() -> str:

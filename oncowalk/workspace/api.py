@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from oncowalk.evaluation import Evaluation
     from oncowalk.loader.fetch import Fetched
     from oncowalk.report.graphml import Graph
+    from oncowalk.report.notebook import ReportFigures
     from oncowalk.workspace.analyze import AnalysisResult
     from oncowalk.workspace.browse import BrowserLink
     from oncowalk.workspace.demo import Demo
@@ -273,6 +274,14 @@ class Workspace:
 
         require_html(request.output)
         return write(self._database(), request)
+
+    @takes(requests.FiguresRequest)
+    def figures(self, request: requests.FiguresRequest) -> "ReportFigures":
+        """The report's figures by name, for a notebook: of one cohort, or comparing several."""
+        from oncowalk.report.notebook import report_figures
+        from oncowalk.workspace.report.gather import gathered
+
+        return report_figures(gathered(self._database(), request))
 
     @takes(requests.FetchRequest)
     def fetch(self, request: requests.FetchRequest) -> "Fetched":

@@ -9,7 +9,10 @@ DRIVERS = {"GENE1": 20, "GENE2": 16, "GENE3": 13, "GENE4": 11, "GENE5": 9}
 SEEDS = ["GENE2", "GENE20", "GENE21"]
 MARKUP_COHORT = '</script><img src=x onerror="window.ran=1">'
 MARKUP_GENES = ["<IMG/SRC=X>", "</SCRIPT><B>X", "<!--", "A&AMP;B"]
+MISREAD_GENES = ["=SUM(A1)", "MARCH1"]
+"""A spreadsheet takes these for a formula and a date."""
 MARKUP_FILE = "<img src=x onerror=window.ran=1>.txt"
+MARKUP_DOMAIN, MARKUP_VALUE = "<img src=y>", "<img src=z>"
 MARKUP_LABEL = "<img src=x>{{7*7}}"
 
 
@@ -47,10 +50,17 @@ class Study(Toy):
 
     def rank_everything(self, workspace):
         self.load(workspace, *self.loads(workspace))
+        workspace.load_domains(
+            [("gene", "domain", "start", "end"), ("GENE3", MARKUP_DOMAIN, 1, 11)]
+        )
+        clinical = {"patient": PATIENTS, "<b>site": [MARKUP_VALUE] * 12 + ["lung"] * 12}
+        clinical |= {"seen": ["2019-03-04", "2020-05-06"] * 12, "tag": ["UNIQUE"] + ["same"] * 23}
+        workspace.load_clinical(pd.DataFrame(clinical), "TOY")
         workspace.rank("TOY", ["oncowalk", "driver-irw", "frequency"])
+        workspace.analyze("pairs", "TOY", options={"genes": ",".join(DRIVERS)})
 
     def rank_markup(self, workspace):
-        matrix = self.matrix("<b>matrix.tsv", [*MARKUP_GENES, *GENES[:5]])
+        matrix = self.matrix("<b>matrix.tsv", [*MARKUP_GENES, *MISREAD_GENES, *GENES[:4]])
         workspace.load_mutations(matrix, MARKUP_COHORT)
         workspace.rank(MARKUP_COHORT, "frequency")
         workspace.rank(MARKUP_COHORT, "oncowalk", label=MARKUP_LABEL)

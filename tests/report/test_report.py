@@ -4,12 +4,16 @@ import base64
 import gzip
 import json
 import re
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.report import html, vega
+from oncowalk.report.assets import ASSETS
+from oncowalk.workspace.report.gather import gathered
+from oncowalk.workspace.requests import FiguresRequest
 from tests.report.study import DRIVERS, SEEDS, Study
 from tests.servers import cypher
 
@@ -56,9 +60,60 @@ def test_nothing_private_is_in_the_file(report, study, address):
     text = path.read_text("utf-8") + json.dumps(payloads(path))
     assert "calls.maf" in text
     assert "p.G12D" in text
-    for private in ("TCGA-ZZ", "private-folder", address.password, address.uri.split("//")[1]):
+    assert "24 tumours of 24 patients" in text
+    assert "HPV+" in text
+    for private in (
+        "TCGA-ZZ",
+        "2019-03-04",
+        "UNIQUE",
+        "private-folder",
+        address.password,
+        address.uri.split("//")[1],
+    ):
         assert private not in text
-    assert path.stat().st_size < 1_200_000
+    assert path.stat().st_size < 600_000
+
+
+def test_findings_and_notes_that_name_samples_lose_the_names(report, module_workspace):
+    rows = [(f"G{n}", f"CASE{n % 12}", "Missense_Mutation", f"p.A{n + 1}V") for n in range(480)]
+    rows += [(gene, "REGION", *rest) for gene, sample, *rest in rows if sample == "CASE3"]
+    columns = ["Hugo_Symbol", "Tumor_Sample_Barcode", "Variant_Classification", "HGVSp_Short"]
+    module_workspace.load_mutations(pd.DataFrame(rows, columns=columns), "KIN")
+    module_workspace.rank("KIN", "frequency")
+    assert "REGION" in str(module_workspace.analyze("pairs", "KIN"))
+    path = report("KIN")
+    text = path.read_text("utf-8")
+    assert "2 samples share so many variants that they count as 1 patient." in text
+    assert "Tested 0 genes" in text
+    assert not re.search("REGION|CASE3", text + json.dumps(payloads(path)))
+
+
+def test_a_notebook_has_the_figures(module_workspace, study, tmp_path):
+    figures = module_workspace.figures("toy", top=6)
+    assert {"excess", "evidence", "oncoprint", "network", "pairs", "lollipop GENE3"} < set(figures)
+    drawn = figures._repr_svg_()
+    for title in ("Altered more often than expected", "Mutual exclusivity and co-occurrence"):
+        assert f">{title}: TOY<" in drawn
+    figures["lollipop GENE3"].save(tmp_path / "gene.svg")
+    saved = (tmp_path / "gene.svg").read_text("utf-8")
+    assert ">Variants along GENE3: TOY<" in saved
+    assert saved.count(">G12D<") == 1
+    assert figures.get("lollipop NOSUCH") is None
+    with pytest.raises(MissingDataError, match="'lollipop GENE' for GENE1, "):
+        figures["lollipop"]
+
+
+def test_a_host_serves_the_assets_and_adds_its_links(module_workspace, study):
+    content = gathered(module_workspace._database(), FiguresRequest.of("TOY"))
+    host = html.Host("/assets/", "<b>", "/gene/{}", "/cohort/{}")
+    page = html.render_report(content, host)
+    assert set(re.findall(r'"/assets/([^"]*)"', page)) == set(ASSETS) - {"components.js"}
+    assert "&lt;b&gt;" in page
+    assert 'data-gene-page="/gene/{}"' in page
+    two = replace(content, cohorts=[*content.cohorts, replace(content.cohorts[0], name="A/B")])
+    page = html.render_report(two, host)
+    assert 'href="/cohort/A%2FB"' in page
+    assert page.count('class="view"') == 1
 
 
 def test_the_network_is_the_graphs(report, address):

@@ -57,7 +57,11 @@ def _panel(curve: pd.DataFrame, title: str, unit: str, leftmost: bool) -> Spec:
     step = next(it * power for it in (1, 2, 5, 10) if longest / (it * power) < 5)
     ticks = np.arange(longest // step + 1) * step
     start = pd.DataFrame({"side": list(_SIDES), "time": 0.0, "survival": 1.0})
-    steps = pd.concat([start, curve[list(start)]]).assign(order=lambda it: np.arange(len(it)))
+    # A report carries these tables, so they hold no patient's time more exactly than it is drawn.
+    drawn = curve[list(start)].assign(
+        time=np.ceil(curve["time"] / longest * _WIDTH) / _WIDTH * longest
+    )
+    steps = pd.concat([start, drawn]).assign(order=lambda it: np.arange(len(it)))
     x = {
         "field": "time",
         "type": "quantitative",
@@ -83,7 +87,7 @@ def _panel(curve: pd.DataFrame, title: str, unit: str, leftmost: bool) -> Spec:
             "encoding": {"x": x, "y": y, "stroke": color, "order": {"field": "order"}},
         },
         {
-            "data": inline(curve.loc[few & (curve["censored"] > 0), list(start)]),
+            "data": inline(drawn[few & (curve["censored"] > 0)]),
             "mark": {"type": "point", "shape": "M0,-1V1", "size": 40, "strokeWidth": 0.7},
             "encoding": {"x": x, "y": y, "stroke": color},
         },

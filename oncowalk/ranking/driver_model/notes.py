@@ -7,8 +7,8 @@ import numpy as np
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Floats, Inputs, Names
 from oncowalk.model.alterations import NONSYNONYMOUS
+from oncowalk.model.rankings import CANDIDATE, DRIVER
 from oncowalk.ranking.driver_model.evidence import Evidence
-from oncowalk.ranking.driver_model.probability import CANDIDATE, DRIVER
 
 _NOTABLE_SHARE = 0.05
 _EVIDENCE = {

@@ -4,10 +4,9 @@ import numpy as np
 from scipy.special import expit
 
 from oncowalk.model import Flags, Floats, Names
+from oncowalk.model.rankings import CANDIDATE, DRIVER
 from oncowalk.ranking.driver_model.empirical_bayes import fit_shares
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
-
-DRIVER, CANDIDATE = "driver", "candidate"
 
 
 def probabilities(

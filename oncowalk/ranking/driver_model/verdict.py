@@ -7,9 +7,10 @@ import numpy as np
 from scipy.special import logit
 
 from oncowalk.model import Flags, Floats, Names
+from oncowalk.model.rankings import CANDIDATE, DRIVER
 from oncowalk.ranking.driver_model.evidence import Evidence
 from oncowalk.ranking.driver_model.posterior import Posterior
-from oncowalk.ranking.driver_model.probability import CANDIDATE, DRIVER, driver_calls, probabilities
+from oncowalk.ranking.driver_model.probability import driver_calls, probabilities
 from oncowalk.ranking.driver_model.roles import roles
 from oncowalk.ranking.numerics.fdr import false_discovery_rates
 

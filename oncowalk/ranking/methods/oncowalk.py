@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oncowalk.model import Flags, Floats, InputKind, Inputs, Names, Ranking
+from oncowalk.model.rankings import DRIVER
 from oncowalk.ranking.driver_model.bootstrap import Resampler, resampled_ranks, stability
 from oncowalk.ranking.driver_model.call_probability import call_probabilities
 from oncowalk.ranking.driver_model.discounts import discounts
@@ -22,7 +23,6 @@ from oncowalk.ranking.driver_model.graph_prior import PARTS, GraphPrior
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS, Hyperparameters
 from oncowalk.ranking.driver_model.notes import atlas_notes, calls_note, evidence_notes, prior_note
 from oncowalk.ranking.driver_model.posterior import Posterior
-from oncowalk.ranking.driver_model.probability import DRIVER
 from oncowalk.ranking.driver_model.verdict import Verdict
 from oncowalk.ranking.inputs import altered_patients_of
 from oncowalk.ranking.method import Method

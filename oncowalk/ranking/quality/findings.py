@@ -9,6 +9,13 @@ class Finding(NamedTuple):
 
     text: str
     serious: bool
+    ids: str = ""
+    """The part of ``text`` that names samples or patients. A report leaves it out."""
+
+    @property
+    def nameless(self) -> str:
+        """The sentence without ``ids``."""
+        return self.text.replace(self.ids, "", 1)
 
 
 def listed(items: Sequence[str], most: int = 5) -> str:

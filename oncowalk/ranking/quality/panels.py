@@ -25,12 +25,13 @@ class Panel:
     @property
     def finding(self) -> Finding:
         """What to tell the user."""
+        ids = f" ({listed(self.patients.tolist(), 3)})"
         return Finding(
-            f"The calls of {counted(len(self.patients), 'patient')} "
-            f"({listed(self.patients.tolist(), 3)}) keep to {counted(len(self.genes), 'gene')}, so "
-            "they are taken for a targeted panel's. Name its genes with "
-            "`oncowalk load mutations --panel`.",
+            f"The calls of {counted(len(self.patients), 'patient')}{ids} keep to "
+            f"{counted(len(self.genes), 'gene')}, so they are taken for a targeted panel's. "
+            "Name its genes with `oncowalk load mutations --panel`.",
             serious=True,
+            ids=ids,
         )
 
 

@@ -121,30 +121,36 @@ def _findings(
     apart: list[tuple[str, ...]],
     mixed: tuple[str, ...],
 ) -> Iterator[Finding]:
-    def spelled(groups: list[tuple[str, ...]]) -> str:
-        return listed([f"({listed(group, 3)})" for group in sorted(groups)], 3)
+    def naming(groups: list[tuple[str, ...]], text: str, serious: bool) -> Finding:
+        ids = ": " + listed([f"({listed(group, 3)})" for group in sorted(groups)], 3)
+        return Finding(f"{text}{ids}.", serious, ids)
 
     if joined:
-        yield Finding(
+        yield naming(
+            joined,
             f"{sum(map(len, joined)):,} samples share so many variants that they count as "
-            f"{counted(len(joined), 'patient')}: {spelled(joined)}.",
+            f"{counted(len(joined), 'patient')}",
             serious=True,
         )
     if copies:
-        yield Finding(
+        yield naming(
+            copies,
             "Samples named as different patients share most of their variants, so each group "
-            f"counts as one patient; check for a duplicate or a swap: {spelled(copies)}.",
+            "counts as one patient; check for a duplicate or a swap",
             serious=True,
         )
     if apart:
-        yield Finding(
+        yield naming(
+            apart,
             "Samples named as different patients share more variants than chance explains, and "
-            f"still count apart; check for contamination: {spelled(apart)}.",
+            "still count apart; check for contamination",
             serious=False,
         )
     if mixed:
+        ids = f" ({listed(mixed)})"
         yield Finding(
-            f"Many variants of {listed(mixed)} are also in several unrelated tumours, as after "
-            "contamination or with shared artefacts.",
+            f"Many variants of {counted(len(mixed), 'tumour')}{ids} are also in several unrelated "
+            "ones, as after contamination or with shared artefacts.",
             serious=False,
+            ids=ids,
         )

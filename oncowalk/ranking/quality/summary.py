@@ -35,14 +35,15 @@ def summary(tumors: pd.DataFrame, calls: Alterations, limits: Thresholds) -> lis
     sentences = [*_burden(tumors)]
     if len(calls):
         sentences += [*_silent(tumors, calls, limits), *_spectrum(calls), *_reads(tumors, limits)]
-    return [Finding(sentence, serious=False) for sentence in sentences]
+    return [Finding(it, serious=False) if isinstance(it, str) else it for it in sentences]
 
 
-def _named(tumors: pd.DataFrame) -> str:
-    return f"{counted(len(tumors), 'tumour')} ({listed(sorted(tumors['sample']), 3)})"
+def _naming(lead: str, tumors: pd.DataFrame, end: str = ".") -> Finding:
+    ids = f" ({listed(sorted(tumors['sample']), 3)})"
+    return Finding(f"{lead}: {counted(len(tumors), 'tumour')}{ids}{end}", False, ids)
 
 
-def _burden(tumors: pd.DataFrame) -> Iterator[str]:
+def _burden(tumors: pd.DataFrame) -> Iterator[str | Finding]:
     size = f"{counted(len(tumors), 'tumour')} of {counted(tumors['patient'].nunique(), 'patient')}"
     sequenced = tumors.dropna(subset="burden")
     medians = [
@@ -55,16 +56,19 @@ def _burden(tumors: pd.DataFrame) -> Iterator[str]:
         return
     yield f"{size}; median coding calls: {', '.join(medians)}."
     if len(heavy := sequenced[sequenced["flags"].str.contains("hypermutator")]):
-        yield (
-            f"Hypermutators: {_named(heavy)}, with "
-            f"{heavy['burden'].sum() / sequenced['burden'].sum():.0%} of the coding calls. They "
-            "stay in, as the oncowalk method allows for burden."
+        yield _naming(
+            "Hypermutators",
+            heavy,
+            f", with {heavy['burden'].sum() / sequenced['burden'].sum():.0%} of the coding calls. "
+            "They stay in, as the oncowalk method allows for burden.",
         )
     if len(empty := sequenced[sequenced["calls"] == 0]):
-        yield f"Sequenced with no call, and so in the denominators: {_named(empty)}."
+        yield _naming("Sequenced with no call, and so in the denominators", empty)
 
 
-def _silent(tumors: pd.DataFrame, calls: Alterations, limits: Thresholds) -> Iterator[str]:
+def _silent(
+    tumors: pd.DataFrame, calls: Alterations, limits: Thresholds
+) -> Iterator[str | Finding]:
     silent, coding = (
         np.bincount(calls.sample[which], minlength=len(tumors))
         for which in (calls.kind == Kind.SILENT, CODING.mask(calls.kind))
@@ -75,7 +79,7 @@ def _silent(tumors: pd.DataFrame, calls: Alterations, limits: Thresholds) -> Ite
     yield f"{silent.sum() / coding.sum():.0%} of the coding calls are silent."
     ids = calls.samples.id[too_silent(silent, coding, limits)]
     if len(rich := tumors[tumors["sample"].isin(ids)]):
-        yield f"More silent calls than somatic variants give, as germline ones do: {_named(rich)}."
+        yield _naming("More silent calls than somatic variants give, as germline ones do", rich)
 
 
 def _spectrum(calls: Alterations) -> Iterator[str]:
@@ -85,14 +89,14 @@ def _spectrum(calls: Alterations) -> Iterator[str]:
         yield f"Substitutions: {', '.join(f'{name} {share:.0%}' for name, share in shares)}."
 
 
-def _reads(tumors: pd.DataFrame, limits: Thresholds) -> Iterator[str]:
+def _reads(tumors: pd.DataFrame, limits: Thresholds) -> Iterator[str | Finding]:
     if tumors["median_vaf"].isna().all():
         return
     depth = tumors["median_depth"].dropna()
     reads = f", at a depth of {depth.median():,.0f}" if len(depth) else ""
     yield f"The median tumour's allele fraction is {tumors['median_vaf'].median():.2f}{reads}."
     if len(faint := tumors[tumors["median_vaf"] < limits.low_vaf]):
-        yield (
-            f"Median allele fraction below {limits.low_vaf:g}, as with low purity or damaged DNA: "
-            f"{_named(faint)}."
+        yield _naming(
+            f"Median allele fraction below {limits.low_vaf:g}, as with low purity or damaged DNA",
+            faint,
         )

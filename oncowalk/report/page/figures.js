@@ -51,6 +51,7 @@ export class Figure {
     const { title, ...untitled } = this.fitted(width);
     this.drawn = await this.embed(this.holder, untitled);
     this.holder.style.minHeight = "";
+    this.panel.classList.toggle("overflowing", this.holder.scrollWidth > this.holder.clientWidth + 12);
     this.markGenes();
     this.highlight(this.gene);
   }

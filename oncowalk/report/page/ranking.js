@@ -1,12 +1,14 @@
-const PAGE_ROWS = 20;
+const CALL_ORDER = { driver: 2, candidate: 1 };
+/** By the address's `call`: the calls that are kept, and what to call such a gene. */
+const CUTS = new Map([
+  ["driver", [["driver"], "a driver"]],
+  ["called", [["driver", "candidate"], "a driver or a candidate"]],
+  ["candidate", [["candidate"], "a candidate"]],
+]);
 
-/** Of the patients in whom the gene was assayed. */
-const shareOf = (genes, row) => genes.altered_of_assayed[row] / genes.assayed_patients[row];
-
-/** The columns that a cohort's data allow; `values` is what each sorts by. */
+/** The columns that a cohort's data allow. */
 function columnsOf({ genes, kinds, colors, names }) {
-  const symbol = (row) =>
-    element("button", { type: "button", className: "gene", title: names.get(genes.gene[row]) ?? "" }, genes.gene[row]);
+  const symbol = (row) => button({ className: "gene", title: names.full.get(genes.gene[row]) ?? "" }, genes.gene[row]);
   const most = genes.altered_patients?.reduce((one, other) => Math.max(one, other), 1);
   const altered = (row) => {
     const count = genes.altered_patients[row];
@@ -21,110 +23,63 @@ function columnsOf({ genes, kinds, colors, names }) {
   const shown = (values, format) => ({ values, cell: (row) => format(values[row]), numeric: true });
   const digits = genes.score.every(Number.isInteger) ? 1 : 4;
   const notes = genes.gene.map((_, row) => 2 * genes.seed[row] + (genes.listed?.[row] ?? 0));
+  const calls = genes.call?.map((call) => CALL_ORDER[call] ?? 0);
+  const best = { largestFirst: true, ties: -1 }; // Values that look alike once rounded follow their ranks.
   return [
-    { title: "Rank", ...shown(genes.rank, whole) },
-    { title: "Gene", values: genes.gene, cell: symbol },
-    { title: "Score", ...shown(genes.score, (value) => figures(value, digits)), largestFirst: true },
-    { title: "Patients altered", values: genes.altered_patients, cell: altered, numeric: true, largestFirst: true },
-    { title: "Expected", ...shown(genes.expected_patients, expectation), largestFirst: true },
-    { title: "q", ...shown(genes.q_value, qValue) },
-    { title: "Status", values: (genes.role || notes.some(Boolean)) && notes, cell: (row) => tagsOf(genes, row), largestFirst: true },
+    { key: "rank", title: "Rank", ...shown(genes.rank, whole), ties: 1 },
+    { key: "gene", title: "Gene", values: genes.gene, cell: symbol },
+    { key: "call", title: "Call", values: calls, cell: (row) => callTag(genes.call[row]), ...best },
+    { key: "probability", title: "Probability", ...shown(genes.probability, probability), ...best },
+    { key: "score", title: "Score", ...shown(genes.score, (value) => figures(value, digits)), ...best },
+    { key: "patients", title: "Patients altered", values: genes.altered_patients, cell: altered, numeric: true, largestFirst: true },
+    { key: "expected", title: "Expected", ...shown(genes.expected_patients, expectation), largestFirst: true },
+    { key: "q", title: "q", ...shown(genes.q_value, qValue) },
+    { key: "status", title: "Status", values: (genes.role || notes.some(Boolean)) && notes, cell: (row) => tagsOf(genes, row), largestFirst: true },
   ].filter((column) => column.values);
 }
 
+/** Each filter's word in the address, its label, and what it keeps. */
 function filtersOf({ genes }) {
-  return [
-    genes.seed.includes(true) && ["Not seeds", (row) => !genes.seed[row]],
-    genes.rare?.includes(true) && ["Rarely altered", (row) => genes.rare[row]],
-    genes.listed && ["In the benchmark", (row) => genes.listed[row]],
-  ].filter(Boolean);
+  return present([
+    genes.q_value && { key: "significant", title: "q < 0.1", keeps: (row) => (genes.q_value[row] ?? 1) < 0.1 },
+    genes.seed.includes(true) && { key: "new", title: "Not seeds", keeps: (row) => !genes.seed[row] },
+    genes.rare?.includes(true) && { key: "rare", title: "Rarely altered", keeps: (row) => genes.rare[row] },
+    genes.listed && { key: "benchmark", title: "In the benchmark", keeps: (row) => genes.listed[row] },
+  ]);
 }
 
-/** Every ranked gene, a page at a time. */
-class RankingTable {
-  constructor(panel, cohort, select) {
-    Object.assign(this, { panel, cohort, select, columns: columnsOf(cohort), page: 0, direction: 1 });
-    this.sortedBy = this.columns[0];
-    this.search = panel.querySelector("input");
-    this.search.oninput = () => {
-      this.refresh();
-      if (this.search.value && this.rows.length) select(cohort.genes.gene[this.rows[0]]);
-    };
-    this.filters = filtersOf(cohort).map(([title, keeps]) => {
-      const box = element("input", { type: "checkbox", onchange: () => this.refresh() });
-      panel.querySelector(".filters").append(element("label", {}, box, ` ${title}`));
-      return { box, keeps };
-    });
-    this.headings = this.columns.map((column) => {
-      const button = element("button", { type: "button", onclick: () => this.sort(column) }, column.title);
-      return element("th", { scope: "col", className: column.numeric ? "number" : "" }, button);
-    });
-    panel.querySelector("thead").append(element("tr", {}, this.headings));
-    this.turners = [...panel.querySelectorAll("[data-step]")];
-    for (const button of this.turners) {
-      button.onclick = () => this.show(this.page + Number(button.dataset.step));
+/** Every ranked gene, with its search and filters. It shows a state, and tells `change` of a new one. */
+class Ranking {
+  constructor(panel, cohort, change, pick) {
+    Object.assign(this, { cohort, search: panel.querySelector("input"), remarks: panel.querySelector(".remarks") });
+    this.search.oninput = () => change({ search: this.search.value, gene: "", page: "" });
+    this.filters = filtersOf(cohort);
+    const checked = () => this.filters.filter(({ box }) => box.checked).map(({ key }) => key).join(" ");
+    for (const filter of this.filters) {
+      filter.box = element("input", { type: "checkbox", onchange: () => change({ only: checked(), page: "" }) });
+      panel.querySelector(".filters").append(element("label", {}, filter.box, ` ${filter.title}`));
     }
-    this.refresh();
+    const { rank, gene, ...rest } = cohort.genes;
+    const name = cohort.names.table && { name: gene.map((symbol) => cohort.names.full.get(symbol)) };
+    this.table = new Table(panel, {
+      data: { rank, gene, ...name, ...rest },
+      columns: columnsOf(cohort),
+      name: [cohort.subject, cohort.rankings[0].label],
+      unit: "gene",
+      onChange: ({ page, ...sort }) => change({ ...sort, page: page > 1 ? page : "" }),
+      onRow: (row) => pick(gene[row], panel),
+    });
   }
 
-  sort(column) {
-    this.direction = column === this.sortedBy ? -this.direction : column.largestFirst ? -1 : 1;
-    this.sortedBy = column;
-    this.refresh();
-  }
-
-  /** The genes that the search names in full, then those whose symbol or name contains it. */
-  refresh() {
-    const { genes, names } = this.cohort;
-    const typed = this.search.value.trim().toLowerCase();
-    const listed = new Set([typed, ...typed.split(/[\s,;]+/)]);
-    const named = (row) => listed.has(genes.gene[row].toLowerCase());
-    const mentioned = (row) =>
-      `${genes.gene[row]}\n${names.get(genes.gene[row]) ?? ""}`.toLowerCase().includes(typed);
+  /** Returns the row to explain when no gene is chosen, if there is one. */
+  show({ search = "", only = "", sort = "rank", page }, isCalled) {
+    if (this.search.value !== search) this.search.value = search;
+    for (const { box, key } of this.filters) box.checked = only.split(" ").includes(key);
     const checked = this.filters.filter(({ box }) => box.checked);
-    const { values } = this.sortedBy;
-    const order = (one, other) =>
-      (values[one] === null) - (values[other] === null) ||
-      this.direction * ((values[one] > values[other]) - (values[one] < values[other])) ||
-      (values === genes.score || values === genes.rank ? this.tieOrder(one, other) : one - other);
-    const rows = [...genes.gene.keys()].filter((row) => checked.every(({ keeps }) => keeps(row))).sort(order);
-    this.rows = typed ? [...rows.filter(named), ...rows.filter((row) => !named(row) && mentioned(row))] : rows;
-    this.headings.forEach((heading, place) => {
-      const direction = this.direction > 0 ? "ascending" : "descending";
-      heading.ariaSort = this.columns[place] === this.sortedBy ? direction : null;
-    });
-    this.show(0);
-  }
-
-  /** Scores that look alike once rounded still follow their ranks. */
-  tieOrder(one, other) {
-    return (this.sortedBy.largestFirst ? -1 : 1) * this.direction * (one - other);
-  }
-
-  show(page) {
-    this.page = page;
-    const first = page * PAGE_ROWS;
-    this.visible = this.rows.slice(first, first + PAGE_ROWS);
-    const lines = this.visible.map((row) =>
-      element(
-        "tr",
-        { onclick: () => this.select(this.cohort.genes.gene[row], this.panel) },
-        this.columns.map((column) => element("td", { className: column.numeric ? "number" : "" }, column.cell(row))),
-      ),
-    );
-    this.panel.querySelector("tbody").replaceChildren(...lines);
-    this.panel.querySelector("[role=status]").textContent = lines.length
-      ? `${whole(first + 1)}–${whole(first + lines.length)} of ${whole(this.rows.length)} genes`
-      : `No gene that ${this.cohort.rankings[0].label} ranks matches.`;
-    this.turners[0].disabled = page === 0;
-    this.turners[1].disabled = first + PAGE_ROWS >= this.rows.length;
-    this.highlight(this.selected);
-  }
-
-  highlight(row) {
-    this.selected = row;
-    this.panel.querySelectorAll("tbody tr").forEach((line, place) => {
-      line.ariaCurrent = this.visible[place] === row ? "true" : null;
-    });
+    const keeps = (row) => isCalled(row) && checked.every((filter) => filter.keeps(row));
+    const { rows, named, best, remarks } = searched(this.cohort, search, keeps);
+    this.table.show({ rows, sort, page, leads: (row) => named.has(row) });
+    this.remarks.replaceChildren(...remarks.map(([problem, texts]) => line(element("b", {}, `${problem}: `), texts)));
+    return best;
   }
 }

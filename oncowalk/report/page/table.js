@@ -1,3 +1,4 @@
+const PROSE_LETTERS = 24;
 /** Text that a spreadsheet would take for a formula, a date or a number. */
 const MISREAD = /^[\s=+\-@]|^[\d.,:/eE%\- ]+$|^(jan|feb|mar|march|apr|april|may|jun|jul|aug|sep|sept|oct|nov|dec)[- ]?\d\d?$/i;
 
@@ -17,12 +18,13 @@ export function plainColumns(table) {
     return /(^|_)[pq]_value$/.test(name) && value !== null ? qValue(value) : figures(value);
   };
   return Object.entries(table)
-    .filter(([name]) => !isBound(name))
+    .filter(([name, values]) => !isBound(name) && (!values.length || values.some((value) => value !== null && value !== "")))
     .map(([name, values]) => ({
       key: name,
       title: name.replaceAll("_", " "),
       values,
       numeric: values.some((value) => typeof value === "number"),
+      prose: values.some((value) => value?.length > PROSE_LETTERS),
       cell: (row) =>
         bounded(name) && values[row] !== null
           ? estimate(values[row], table[`${name}_low`][row], table[`${name}_high`][row])
@@ -99,7 +101,8 @@ export class Table {
   fill(visible) {
     if (String(visible) === String(this.visible)) return;
     this.visible = visible;
-    const cells = (row) => this.columns.map((it) => element("td", { className: it.numeric ? "number" : "" }, it.cell(row)));
+    const sort = ({ numeric, prose }) => (numeric ? "number" : prose ? "prose" : "");
+    const cells = (row) => this.columns.map((column) => element("td", { className: sort(column) }, column.cell(row)));
     const line = (row) => element("tr", this.onRow && { className: "pickable", onclick: () => this.onRow(row) }, cells(row));
     this.body.replaceChildren(...visible.map(line));
   }

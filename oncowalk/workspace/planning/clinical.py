@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from oncowalk.model import Clinical, InputKind, Samples, Subtypes, names
+from oncowalk.model import Alterations, Clinical, InputKind, Samples, Subtypes, names
 from oncowalk.model.clinical import SUBTYPE
 from oncowalk.queries.store.sources import Source
 from oncowalk.workspace.contents import Contents
@@ -23,6 +23,14 @@ def clinical_table(contents: Contents, cohort: str, sources: Sequence[Source]) -
     if len(loads) > 1:
         tables += [_subtype_table(name, [it], samples) for name, it in loads.items()]
     return Clinical.joined(tables, samples).take(~samples.normal)
+
+
+def with_patients_of(files: Sequence[Alterations], table: Clinical) -> Clinical:
+    """The table with the patients that quality control gave the tumours of these files."""
+    rows = table.rows
+    known = {k: v for it in files for k, v in zip(it.samples.id, it.samples.patient, strict=True)}
+    patients = names(map(known.get, rows.id, rows.patient))
+    return replace(table, rows=replace(rows, patient=patients))
 
 
 def _subtype_table(name: str, loads: Sequence[Subtypes], samples: Samples) -> Clinical:

@@ -27,7 +27,7 @@ from oncowalk.system import thread_pool
 from oncowalk.workspace.contents import Contents, Part
 from oncowalk.workspace.naming import listing
 from oncowalk.workspace.planning.cache import StoredMemo
-from oncowalk.workspace.planning.clinical import clinical_table
+from oncowalk.workspace.planning.clinical import clinical_table, with_patients_of
 from oncowalk.workspace.planning.features import disagreement
 from oncowalk.workspace.planning.planner import Plan
 from oncowalk.workspace.planning.subtypes import Subtype
@@ -150,12 +150,7 @@ class Extractor:
         table = clinical_table(self.contents, plan.cohort, sources)
         if plan.subtype:
             table = table.take(positions(table.rows.id, plan.subtype.samples) >= 0)
-        rows = table.rows
-        known = {
-            k: v for it in files for k, v in zip(it.samples.id, it.samples.patient, strict=True)
-        }
-        patients = names(map(known.get, rows.id, rows.patient))
-        return replace(table, rows=replace(rows, patient=patients))
+        return with_patients_of(files, table)
 
     def _features(self, plan: Plan) -> GeneFeatures | None:
         tables = {it.name: self.value(it) for it in plan.sources.get(InputKind.FEATURES, [])}

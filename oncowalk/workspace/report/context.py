@@ -1,4 +1,4 @@
-"""Set the top genes against the network and a benchmark, and the cohort's calls against GO."""
+"""Set the top genes against the network, the atlas and a benchmark, and the calls against GO."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,10 +9,22 @@ from oncowalk.analyses.gene_evidence import GeneEvidence
 from oncowalk.analyses.gene_sets import GeneSets
 from oncowalk.analyses.pathways import PathwaysOptions, found_in, selected_sets
 from oncowalk.evaluation.metrics import precision_recall
-from oncowalk.model import Coexpression, Inputs, Names, Network, Ontology, Ranking, names, positions
+from oncowalk.model import (
+    Alterations,
+    Atlas,
+    Coexpression,
+    Inputs,
+    Names,
+    Network,
+    Ontology,
+    Ranking,
+    names,
+    positions,
+)
+from oncowalk.ranking.driver_model.atlas.overlap import overlapping
 from oncowalk.ranking.numerics.adjacency import adjacency
 from oncowalk.ranking.numerics.enrichment import BIOLOGICAL_PROCESS
-from oncowalk.report.content import Benchmark, Interactions, Processes
+from oncowalk.report.content import AtlasEvidence, Benchmark, Interactions, Processes
 
 _TERMS = 15
 _PLACES = 100
@@ -55,6 +67,15 @@ def processes(inputs: Inputs, ontology: Ontology, count_all: bool) -> Processes:
     columns = terms[["id", "pathway", "size", "q_value", "tail_q_value"]]
     shown = columns.rename(columns={"pathway": "name"}).reset_index(drop=True)
     return Processes(len(table), shown.assign(hits=list(map(len, genes)), genes=genes))
+
+
+def atlas_evidence(atlas: Atlas, calls: Alterations, ranked: Names) -> AtlasEvidence:
+    others, selected = ~overlapping(atlas, calls), atlas.selected
+    genes, cohorts = atlas.genes[selected.gene], atlas.cohorts[selected.cohort]
+    rows = np.flatnonzero(others[selected.cohort] & (positions(genes, ranked) >= 0))
+    rows = rows[np.argsort(selected.q_value[rows], kind="stable")]
+    table = pd.DataFrame({"gene": genes[rows], "cohort": cohorts[rows]})
+    return AtlasEvidence(int(others.sum()), table)
 
 
 def recovery(

@@ -15,7 +15,10 @@ from oncowalk.queries.store.database import Database
 from oncowalk.queries.store.runs import Run, read_table
 from oncowalk.queries.store.staging import now
 from oncowalk.ranking import method_named
+from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS
 from oncowalk.report.content import (
+    AtlasEvidence,
+    Calls,
     CohortReport,
     InputFile,
     Interactions,
@@ -25,17 +28,20 @@ from oncowalk.report.content import (
 )
 from oncowalk.report.html import write_report
 from oncowalk.workspace import edits
+from oncowalk.workspace.atlas.kinds import POOLED
 from oncowalk.workspace.benchmarks import BenchmarkFile
 from oncowalk.workspace.contents import Contents
 from oncowalk.workspace.load.accounts import content
 from oncowalk.workspace.lookup import run_labelled
 from oncowalk.workspace.naming import path_text
+from oncowalk.workspace.planning.clinical import clinical_table, with_patients_of
 from oncowalk.workspace.planning.extractor import Extractor
 from oncowalk.workspace.planning.provenance import alterations_of, pairs_of, seeds_of, sources_of
 from oncowalk.workspace.rank.record import count_columns
 from oncowalk.workspace.report.alterations import counted_calls
-from oncowalk.workspace.report.context import interactions, processes, recovery
-from oncowalk.workspace.requests import ReportRequest
+from oncowalk.workspace.report.analyses import stored_analyses
+from oncowalk.workspace.report.context import atlas_evidence, interactions, processes, recovery
+from oncowalk.workspace.requests import FiguresRequest, ReportRequest
 
 _COUNTS = ["altered_patients", "rare", "assayed_patients", "frequency"]
 
@@ -45,7 +51,7 @@ def write(database: Database, request: ReportRequest) -> Path:
     return request.output
 
 
-def gathered(database: Database, request: ReportRequest) -> Report:
+def gathered(database: Database, request: FiguresRequest) -> Report:
     def gather(contents: Contents) -> Report:
         file = BenchmarkFile(request.benchmark, request.cancer_type) if request.benchmark else None
         gatherer = Gatherer(contents, request.top, file)
@@ -77,8 +83,6 @@ class Gatherer:
         self.benchmark = benchmark
         self.shared = cache(contents.value)
         self.network = cache(lambda *sources: contents.network(sources))
-        catalog = contents.catalog
-        self.gene_names = pd.Series(catalog.name, catalog.genes) if catalog else pd.Series()
         self._cohorts: dict[tuple[str, ...], CohortReport] = {}
 
     def report(
@@ -90,7 +94,7 @@ class Gatherer:
         method = method or _common_label(stored)
         reports = [self.cohort(_led_by(method, runs)) for runs in stored]
         benchmark = path_text(self.benchmark.path.name) if self.benchmark else None
-        return Report(reports, self.top, benchmark, now(), __version__)
+        return Report(reports, self.top, benchmark, now(), __version__, self.contents.catalog)
 
     def cohort(self, runs: Sequence[Run]) -> CohortReport:
         """One cohort's content, which follows the first of its stored rankings."""
@@ -106,12 +110,12 @@ class Gatherer:
         ranked = names(genes["gene"])
         top = ranked[: self.top]
         seeds = seeds_of(self.contents, lead)
-        genes = genes.assign(
-            name=self.gene_names.reindex(ranked, fill_value="").to_numpy(),
-            seed=genes["gene"].isin(seeds),
-        ).drop(columns=_COUNTS if lead.stale else [], errors="ignore")
-        files = [file.counted() for file in alterations_of(Extractor(self.contents), lead)]
-        if calls := Alterations.joined(files) if files else None:
+        genes = genes.assign(seed=genes["gene"].isin(seeds))
+        genes = genes.drop(columns=_COUNTS if lead.stale else [], errors="ignore")
+        extractor = Extractor(self.contents)
+        flagged = alterations_of(extractor, lead)
+        files = [file.counted() for file in flagged]
+        if has_calls := any(map(len, files)):
             found = frequency(files, ranked)
             genes = genes.assign(**count_columns(files, ranked), altered_of_assayed=found.altered)
         benchmark = None
@@ -130,11 +134,29 @@ class Gatherer:
             tops={k: table["gene"].head(self.top).tolist() for k, table in tables.items()},
             seeds=len(seeds),
             inputs=self._inputs(runs),
-            calls=counted_calls(calls, ranked, top) if calls else None,
+            calls=self._calls(lead, files, genes) if has_calls else None,
             interactions=self._interactions(lead, top, seeds),
             processes=self._processes(lead, files),
             benchmark=benchmark,
+            atlas=self._atlas(flagged, ranked),
+            quality=_findings(extractor, lead.cohort),
+            analyses=stored_analyses(self.contents, lead),
+            driver_fdr=DEFAULTS.driver_fdr,
         )
+
+    def _calls(self, run: Run, files: Sequence[Alterations], genes: pd.DataFrame) -> Calls:
+        kinds, clinical = (InputKind.CLINICAL, InputKind.SUBTYPES), None
+        if tables := [it for kind in kinds for it in self.contents.of(kind, run.cohort)]:
+            clinical = with_patients_of(files, clinical_table(self.contents, run.cohort, tables))
+            assayed = {id for file in files for id in file.samples.id}
+            clinical = clinical.take(positions(clinical.rows.id, names(assayed)) >= 0)
+        domains = next(map(self.shared, self.contents.of(InputKind.DOMAINS)), None)
+        return counted_calls(files, genes, self.top, clinical, domains)
+
+    def _atlas(self, files: Sequence[Alterations], ranked: Names) -> AtlasEvidence | None:
+        if not (files and (atlases := self.contents.of(POOLED.name))):
+            return None
+        return atlas_evidence(self.shared(atlases[0]), Alterations.joined(files), ranked)
 
     def _interactions(self, run: Run, top: Names, seeds: Names) -> Interactions | None:
         if not (networks := sources_of(self.contents, run, InputKind.NETWORK)):
@@ -173,6 +195,11 @@ class Gatherer:
             for s in self.contents.sources
             if s.id in used
         ]
+
+
+def _findings(extractor: Extractor, cohort: str) -> list[tuple[str, bool]]:
+    files = extractor.contents.of(InputKind.ALTERATIONS, cohort)
+    return [(it.nameless, it.serious) for it in extractor.quality(files).findings] if files else []
 
 
 def _ranks(table: pd.DataFrame, genes: Names) -> pd.arrays.IntegerArray:

@@ -4,7 +4,7 @@ The requests of ``load`` are made from the readers, in ``load/loads.py``.
 """
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, field_validator, model_validator
 
@@ -161,10 +161,9 @@ class ExplainRequest(Request):
     subtype: Name | None = _subtype()
 
 
-class ReportRequest(Request):
-    positional = ("cohort", "output")
+class FiguresRequest(Request):
+    positional: ClassVar[tuple[str, ...]] = ("cohort",)
     cohort: Names = _cohorts()
-    output: File = field(Path("report.html"), "The HTML file to write.", "FILE", "--output", "-o")
     method: Name | None = _stored_method()
     subtype: Name | None = _subtype()
     benchmark: File | None = field(None, "Known drivers, to mark and to measure against.", "FILE")
@@ -181,6 +180,11 @@ class ReportRequest(Request):
         if self.cancer_type is not None and self.benchmark is None:
             raise InputError("--cancer-type picks genes from a benchmark; add --benchmark FILE.")
         return self
+
+
+class ReportRequest(FiguresRequest):
+    positional = ("cohort", "output")
+    output: File = field(Path("report.html"), "The HTML file to write.", "FILE", "--output", "-o")
 
 
 class ExportRequest(Request):
