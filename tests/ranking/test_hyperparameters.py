@@ -22,7 +22,7 @@ from tests.ranking.test_atlas import atlas, members
 from tests.ranking.test_deep_reading import deeply_read
 from tests.ranking.test_rearrangements import rearranged
 
-MANUAL = Path(__file__).parents[2] / "docs" / "oncowalk-method.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "hyperparameters.md"
 SIZE = 600
 
 
@@ -56,7 +56,7 @@ def study():
 
 
 def test_the_manual_lists_every_hyperparameter_with_its_default_and_meaning():
-    section = MANUAL.read_text(encoding="utf-8").split("## Hyperparameters")[1].split("\n## ")[0]
+    section = MANUAL.read_text(encoding="utf-8")
     rows = re.findall(r"^\| `(\w+)` \| `(.*?)` \| (.*) \|$", section, re.MULTILINE)
     defaults = DEFAULTS.model_dump(mode="json")
     meanings = re.findall(r'^    """(.*)\."""$', inspect.getsource(Hyperparameters), re.MULTILINE)

@@ -299,7 +299,7 @@ class Hyperparameters(BaseModel):
     """Fewest patients in whom a called gene is altered."""
     driver_fdr: Share = 0.1
     """Most that the drivers' mean chance of not being selected may be."""
-    driver_min_probability: Share = 0.3
+    driver_min_probability: Share = 0.5
     """Least probability of a driver, however certain the others are."""
     candidate_min_probability: Share = 0.1
     """Least probability of a candidate."""
