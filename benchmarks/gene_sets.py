@@ -90,7 +90,7 @@ def trials(name, share, count, *, none_alone):
         row = {"cohort": name, "share": share, "modules": q <= 0.05, "at q ≤ 0.1": q <= 0.1}
         if q <= 0.05:
             row |= {"planted genes": held[q].sum(), "other genes": (~held[q]).sum()}
-        heat = np.minimum(weak_selection(evidence, search.patients), 4)
+        heat = np.minimum(weak_selection(evidence), 4)
         heat[heat < max(np.sort(heat)[-400], 0)] = 0
         place, strata = (
             positions(evidence.genes, inputs.network.genes),

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from oncowalk.analyses.added_calls import added_log_bf
 from oncowalk.analyses.numerics.shared_rates import FACTORS, factor_posterior
 from oncowalk.errors import MissingDataError
 from oncowalk.model import Flags, Floats, Inputs, Names, names
@@ -40,6 +41,8 @@ class GeneEvidence:
     genes: Names
     log_bf: Floats
     """The log Bayes factor for selection, against a background that allows for its family."""
+    added_log_bf: Floats
+    """The same for calls in a few more patients, which suits weak selection in a longer gene."""
     driver: Flags
     """Whether the gene is significant alone."""
     target: Flags
@@ -91,14 +94,16 @@ class GeneEvidence:
         rates = _family_rates(genome.genes, alone.fits, driver)
         fits = [_at_rates(fit, rates) for fit in alone.fits]
         log_bf = np.where(target, as_target, replace(alone, fits=fits).weighed().selected_log_bf)
-        columns = sum(
-            (it.on_genome(_moments(it.background)) for it in fits), np.zeros((7, len(rates)))
-        )
+        columns, added = np.zeros((7, len(rates))), np.zeros(len(rates))
+        for fit in fits:
+            columns += (own := fit.on_genome(_moments(fit.background)))
+            added += added_log_bf(fit, own[1], own[2])
+        added[target] = log_bf[target]
         observed, expected, uncertainty = columns[:3]
         observed[target] = inputs.calls.patients_with(genome.genes[target])
         expected[target] = alone.expected_patients[target]
         uncertainty[target] = expected[target] ** 2 * np.expm1(DEFAULTS.copy_number_sigma**2)
-        return cls(genome.genes, log_bf, driver, target, *columns).take(alone.assayed)
+        return cls(genome.genes, log_bf, added, driver, target, *columns).take(alone.assayed)
 
 
 def families(genes: Names) -> NDArray[np.intp]:

@@ -6,14 +6,30 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import model_validator
 from scipy.sparse import csr_array
 
+from oncowalk.errors import InputError
 from oncowalk.model import Flags, Inputs, Names, Ontology, Pathways, names, positions
 from oncowalk.model.arrays import vocabulary
 from oncowalk.ranking.numerics.enrichment import annotation_matrix
+from oncowalk.ranking.options import BaseOptions
 
 PATHWAYS = "pathways"
 """The kind of input."""
+
+
+class SizeOptions(BaseOptions):
+    """The options of an analysis whose sets have a range of sizes."""
+
+    min_genes: int
+    max_genes: int
+
+    @model_validator(mode="after")
+    def _has_a_range(self) -> Self:
+        if self.min_genes > self.max_genes:
+            raise InputError(f"Option min_genes cannot exceed max_genes, {self.max_genes}.")
+        return self
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Search a network for modules under selection: once without the drivers, and once with them."""
+"""Search a network for modules under selection: once without strong drivers, and once with them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,31 +6,29 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.special import logsumexp
 
 from oncowalk.analyses.gene_evidence import GeneEvidence, families
 from oncowalk.analyses.numerics.strata import split
 from oncowalk.analyses.numerics.subnetworks import best_subnetwork, core
 from oncowalk.model import Flags, Floats, Index
 
-_EXTRA_SHARES = (0.01, 0.02)
-"""The shares of patients in whom weak selection may add a call, equally likely."""
-_FEWEST_EXTRA = 2.0
 _LARGEST_LOG_BF, _DRIVER_LOG_BF = 4.0, 6.0
 """No gene counts for more, so it takes several to make a module."""
-_SIZE_POWER = 7.0
+_SIZE_POWER = 6.0
 """A module of k genes gains this times log k, so that the search reaches through weak genes."""
 _LEAST_GAIN = -0.3
 """Those that add less than this are then left out."""
-_CANDIDATES = 400
-"""The search without drivers is among so many of the best genes."""
+_STRONG_LOG_BF, _CANDIDATES = 12.0, 400
+"""One search leaves out the genes this strong, and takes so many of the best of the rest."""
 _BESIDE_DRIVERS = 3.0
-"""The search with drivers takes only the genes above this log Bayes factor."""
+"""The other takes the drivers, and only the genes above this log Bayes factor."""
 _OWN_CLASS = 100
+"""A family with this many genes in the network is permuted only within itself."""
 _SHRINKAGE = 50
 """Genes' worth of the network's mean that is added to a class's."""
 _SEARCHES = 2
 _NEAR_MISS_Q = 0.25
+"""A search goes on past a module up to this q-value."""
 _MOST_MODULES = 20
 
 
@@ -52,8 +50,6 @@ class ModuleSearch:
 
     edges: csr_array
     evidence: GeneEvidence
-    patients: NDArray[np.int64]
-    """In how many each gene was assayed."""
     sizes: tuple[int, int]
     permutations: int
     fdr: float
@@ -61,22 +57,24 @@ class ModuleSearch:
 
     def modules(self) -> list[Module]:
         """The significant ones and each search's best miss, best first, without repeats."""
-        driver, log_bf = self.evidence.driver, weak_selection(self.evidence, self.patients)
-        cut = np.sort(log_bf[~driver])[::-1][_CANDIDATES : _CANDIDATES + 1].max(initial=0)
-        found = [] if driver.all() else list(self._step_down(log_bf, ~driver, log_bf > cut))
+        driver, log_bf = self.evidence.driver, weak_selection(self.evidence)
+        weak, capped = self.evidence.log_bf < _STRONG_LOG_BF, np.minimum(log_bf, _LARGEST_LOG_BF)
+        cut = np.sort(log_bf[weak])[::-1][_CANDIDATES : _CANDIDATES + 1].max(initial=0)
+        found: list[Module] = []
+        if weak.any():
+            found += self._step_down(capped, weak, log_bf > min(cut, _BESIDE_DRIVERS))
         if driver.any():
-            every = np.ones(len(driver), dtype=bool)
-            found += self._step_down(log_bf, every, log_bf > max(_BESIDE_DRIVERS, cut))
+            raised, every = np.where(driver, _DRIVER_LOG_BF, capped), np.ones_like(driver)
+            found += self._step_down(raised, every, log_bf > _BESIDE_DRIVERS)
         kept: list[Module] = []
         for it in sorted(found, key=lambda it: (it.p, -len(it.members))):
             if not any(self._repeats(it, better) for better in kept):
                 kept.append(it)
         return kept
 
-    def _step_down(self, log_bf: Floats, among: Flags, usable: Flags) -> Iterator[Module]:
+    def _step_down(self, capped: Floats, among: Flags, usable: Flags) -> Iterator[Module]:
         """Each module's genes leave both search and null, so that it hides no weaker one."""
         classes, stratum = alike_genes(self.edges, self.evidence)
-        capped = np.where(self.evidence.driver, log_bf, np.minimum(log_bf, _LARGEST_LOG_BF))
         # Selection is commoner among hubs, and so says less there.
         sums, counts = (np.bincount(classes, it * among) for it in (np.exp(capped), 1.0))
         usual = (sums + _SHRINKAGE * sums.sum() / counts.sum()) / (counts + _SHRINKAGE)
@@ -118,22 +116,7 @@ def alike_genes(edges: csr_array, evidence: GeneEvidence) -> tuple[NDArray[np.in
     return classes, split(classes, evidence.exposure, most=4, fewest=15, top=5)
 
 
-def weak_selection(evidence: GeneEvidence, patients: NDArray[np.int64]) -> Floats:
-    """The mean of two log Bayes factors: for a multiplied rate, and for a few patients more.
-
-    The first is the driver model's, and favours short genes with few calls. In the second, the
-    calls are Poisson with the mean ``background + extra``, over a log-normal background.
-    All drivers get one value.
-    """
-    expected = np.maximum(evidence.expected, 1e-3)
-    variance = np.log1p(evidence.uncertainty / expected**2)
-    nodes, weights = np.polynomial.hermite_e.hermegauss(9)
-    background = expected * np.exp(np.outer(nodes, np.sqrt(variance)) - variance / 2)
-
-    def likelihood(extra: Floats | float) -> Floats:
-        mean = background + extra
-        return logsumexp(evidence.observed * np.log(mean) - mean, b=weights[:, None], axis=0)
-
-    extras = [np.maximum(share * patients, _FEWEST_EXTRA) for share in _EXTRA_SHARES]
-    added = logsumexp(list(map(likelihood, extras)), b=1 / len(extras), axis=0) - likelihood(0)
-    return np.where(evidence.driver, _DRIVER_LOG_BF, (evidence.log_bf + added) / 2)
+def weak_selection(evidence: GeneEvidence) -> Floats:
+    """The mean of a gene's two log Bayes factors, and no less than the cap for a driver."""
+    mean = (evidence.log_bf + evidence.added_log_bf) / 2
+    return np.where(evidence.driver, np.maximum(mean, _LARGEST_LOG_BF), mean)

@@ -1,44 +1,35 @@
 """Modules: connected genes of a network that are under selection together."""
 
 from collections.abc import Sequence
-from typing import Self
 
 import numpy as np
 import pandas as pd
-from pydantic import model_validator
 from scipy.sparse import csr_array, triu
 
 from oncowalk.analyses.analysis import Analysis, Findings
 from oncowalk.analyses.charts.modules import subnetworks
 from oncowalk.analyses.gene_evidence import GeneEvidence
-from oncowalk.analyses.gene_sets import PATHWAYS, GeneSets
+from oncowalk.analyses.gene_sets import PATHWAYS, GeneSets, SizeOptions
 from oncowalk.analyses.module_search import Module, ModuleSearch
 from oncowalk.analyses.set_effects import altered_in, cautions, ratios
 from oncowalk.analyses.set_graph import findings_in_graph
-from oncowalk.errors import InputError, MissingDataError
+from oncowalk.errors import MissingDataError
 from oncowalk.model import InputKind, Inputs, names
-from oncowalk.model.alterations import assayed_patients
 from oncowalk.ranking.inputs import network_of
 from oncowalk.ranking.numerics.adjacency import adjacency_among
 from oncowalk.ranking.numerics.hypergeometric import log_tail
-from oncowalk.ranking.options import BaseOptions, option
+from oncowalk.ranking.options import option
 
 _LARGEST_MATCH = 500
 _MATCH_P = 0.001
 
 
-class ModulesOptions(BaseOptions):
+class ModulesOptions(SizeOptions):
     min_genes: int = option(3, "the fewest genes of a module", low=2, high=50)
     max_genes: int = option(15, "the most genes of a module", low=2, high=50)
     permutations: int = option(2000, "the most permutations for a test", low=100, high=100_000)
     random_seed: int = option(0, "makes the permutations repeatable", low=0)
     fdr: float = option(0.05, "a module is significant up to this q-value", low=0, high=1)
-
-    @model_validator(mode="after")
-    def _has_a_range(self) -> Self:
-        if self.min_genes > self.max_genes:
-            raise InputError(f"Option min_genes cannot exceed max_genes, {self.max_genes}.")
-        return self
 
 
 def modules(inputs: Inputs, options: ModulesOptions) -> Findings:
@@ -105,7 +96,6 @@ def search_of(inputs: Inputs, evidence: GeneEvidence, options: ModulesOptions) -
     return ModuleSearch(
         edges[linked][:, linked],
         evidence.take(linked),
-        assayed_patients(inputs.alterations, evidence.genes[linked]),
         (options.min_genes, options.max_genes),
         options.permutations,
         options.fdr,

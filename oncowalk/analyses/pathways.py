@@ -1,41 +1,33 @@
 """Selection in sets of genes, with and without the genes that are drivers alone."""
 
 from itertools import pairwise
-from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from pydantic import model_validator
 from scipy.sparse import csr_array
 
 from oncowalk.analyses.analysis import Analysis, Findings
 from oncowalk.analyses.charts.pathways import with_and_without_drivers
 from oncowalk.analyses.gene_evidence import GeneEvidence
-from oncowalk.analyses.gene_sets import PATHWAYS, GeneSets
+from oncowalk.analyses.gene_sets import PATHWAYS, GeneSets, SizeOptions
 from oncowalk.analyses.numerics.folding import near_identical
 from oncowalk.analyses.set_effects import altered_in, cautions, ratios
 from oncowalk.analyses.set_graph import findings_in_graph
 from oncowalk.analyses.set_selection import LEADING_LOG_BF, set_selection
-from oncowalk.errors import InputError, MissingDataError
+from oncowalk.errors import MissingDataError
 from oncowalk.model import Flags, InputKind, Inputs, names
-from oncowalk.ranking.options import BaseOptions, option
+from oncowalk.ranking.options import option
 
 _LEADING_GENES = 12
 _NAMED_SIMILAR = 10
 
 
-class PathwaysOptions(BaseOptions):
+class PathwaysOptions(SizeOptions):
     min_genes: int = option(3, "test only sets with this many assayed genes", low=2)
     max_genes: int = option(500, "test only sets with at most this many", low=2, high=5000)
     fold: bool = option(True, "leave out the sets that repeat a better one")
     fdr: float = option(0.05, "a set is significant up to this q-value", low=0, high=1)
-
-    @model_validator(mode="after")
-    def _has_a_range(self) -> Self:
-        if self.min_genes > self.max_genes:
-            raise InputError(f"Option min_genes cannot exceed max_genes, {self.max_genes}.")
-        return self
 
 
 def pathways(inputs: Inputs, options: PathwaysOptions) -> Findings:

@@ -45,5 +45,7 @@ def cautions(inputs: Inputs, evidence: GeneEvidence) -> list[str]:
             "`oncowalk load gene-features`."
         )
     if not evidence.silent_expected.any():
-        notes.append("No silent calls check the background, so the test is more cautious.")
+        notes.append(
+            "No silent calls check the background, so a group of fast genes may pass for selected."
+        )
     return notes

@@ -146,8 +146,9 @@ def test_rewired_edges(ask, files):
 def test_go_terms(ask, terms):
     found = ask("go-terms", cohort="THCA")
     assert found.q.tolist() == terms.query("significant or tail_significant").q_value.tolist()
-    assert any({"HRAS", "KRAS", "NRAS"} <= set(genes) for genes in found.genes)
-    assert 0 < len(ask("go-terms", cohort="THCA", top=1)) < len(found)
+    assert {"BRAF", "HRAS"} <= set(found.genes[0])
+    led = [term for term, genes in zip(found.term, found.genes, strict=True) if "BRAF" in genes]
+    assert ask("go-terms", cohort="THCA", top=1).term.tolist() == led
 
 
 def test_go_term_genes(ask, ranking, files):
