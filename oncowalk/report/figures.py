@@ -19,7 +19,8 @@ Figures = Mapping[str, Tables]
 
 _ROWS = 25
 _POINTS = 1500
-_LABELS = 12
+_PASSED_OVER = 3
+"""The most altered of the other genes are named too."""
 _WORDS = {
     "go": "GO",
     "length": "gene length",
@@ -172,8 +173,7 @@ def _excess(cohort: CohortReport) -> Tables:
     genes = genes[(genes["altered_patients"] > 0) & (genes["expected_patients"] > 0)]
     common = genes["altered_patients"].rank(method="first", ascending=False)
     sampled = common % max(len(genes) // _POINTS, 1) == 0
-    passed_over = common.where(~genes["top"]).rank() <= _LABELS // 4
-    genes = genes.assign(named=(genes["top"] & (genes["top"].cumsum() <= _LABELS)) | passed_over)
+    genes = genes.assign(named=common.where(~genes["top"]).rank() <= _PASSED_OVER)
     genes = genes[genes["top"] | sampled | (common <= _POINTS // 10)]
     columns = ["gene", "rank", "altered_patients", "expected_patients", "probability"]
     columns += ["seed", "status", "top", "named"]

@@ -1,6 +1,6 @@
 """The tables of a lollipop plot, which ``page/figures/lollipop.json`` draws one gene at a time."""
 
-from collections.abc import Iterator
+import re
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,8 @@ from oncowalk.model.domains import Domain
 from oncowalk.report.kinds import KIND_COLORS, VARIANTS
 
 _CLASS_OF = {int(kind): name for name, kinds in VARIANTS.items() for kind in kinds}
-_LABELS = 6
+_SEVERAL = re.compile(r"^(\D*\d+).*, .*")
+_LABELS, _LEAST_HEIGHT = 6, 4
 _LABEL_WIDTH, _LABEL_HEIGHT = 0.11, 0.14
 """The room that a label needs, as shares of the protein and of the tallest lollipop."""
 
@@ -66,7 +67,7 @@ def lollipops(
         for domain in _apart(domains.of(gene) if domains else [])
     ]
     return {
-        "sites": sites.assign(label=list(_labels(sites, proteins))),
+        "sites": sites.assign(label=_labels(sites, proteins)),
         "domains": pd.DataFrame(stretches, columns=["gene", *Domain._fields]),
         "proteins": proteins,
     }
@@ -78,10 +79,11 @@ def _sites(variants: pd.DataFrame, named_from: int) -> pd.DataFrame:
     sites = variants.groupby(site, as_index=False)[["patients"]].nunique()
     changes = variants.groupby([*site, "change"], as_index=False).nunique()
     changes = changes[(changes["patients"] >= named_from) & (changes["change"] != "")]
+    changes = changes.sort_values("patients", ascending=False, kind="stable")
     named: dict[tuple[object, ...], list[str]] = {}
-    for *key, change, _ in changes.sort_values("patients", ascending=False, kind="stable").values:
+    for *key, change in changes[[*site, "change"]].to_numpy():
         named.setdefault(tuple(key), []).append(change.removeprefix("p."))
-    sites["changes"] = [", ".join(named.get(tuple(key), ())) for key in sites[site].values]
+    sites["changes"] = [", ".join(named.get(tuple(key), ())) for key in sites[site].to_numpy()]
     sites["color"] = sites["kind"].map(KIND_COLORS)
     return sites.sort_values("patients", ascending=False, kind="stable", ignore_index=True)
 
@@ -112,17 +114,22 @@ def _apart(domains: list[Domain]) -> list[Domain]:
     return sorted(kept, key=lambda it: it.first)
 
 
-def _labels(sites: pd.DataFrame, proteins: pd.DataFrame) -> Iterator[str]:
-    """The commonest change of each site that has room for a label."""
+def _labels(sites: pd.DataFrame, proteins: pd.DataFrame) -> Names:
+    """For the commonest sites with room above them: the change, or of several the residue."""
+    labels = np.full(len(sites), "", dtype=object)
     length = dict(zip(proteins["gene"], proteins["length"], strict=True))
-    tallest: dict[str, int] = {}
-    taken: dict[str, list[tuple[float, float]]] = {}
-    for gene, residue, patients, changes in sites[
-        ["gene", "residue", "patients", "changes"]
-    ].values:
-        x, y = residue / length[gene], patients / tallest.setdefault(gene, patients)
-        others = taken.setdefault(gene, [])
-        free = all(abs(x - a) > _LABEL_WIDTH or abs(y - b) > _LABEL_HEIGHT for a, b in others)
-        if labelled := changes and free and len(others) < _LABELS:
-            others.append((x, y))
-        yield changes.partition(", ")[0] if labelled else ""
+    residue, patients, changes = (sites[it].to_numpy() for it in ("residue", "patients", "changes"))
+    for gene, rows in sites.groupby("gene").indices.items():
+        x, y = (
+            residue[rows] / length[gene],
+            patients[rows] / max(patients[rows].max(), _LEAST_HEIGHT),
+        )
+        labelled = np.zeros(len(rows), dtype=bool)
+        for place in np.flatnonzero(changes[rows] != "")[: 3 * _LABELS]:
+            apart, above = np.abs(x - x[place]), y - y[place]
+            heads = (apart < _LABEL_WIDTH / 3) & (above > 0) & (above < 2 * _LABEL_HEIGHT)
+            others = labelled & (apart < _LABEL_WIDTH) & (np.abs(above) < _LABEL_HEIGHT)
+            if labelled.sum() < _LABELS and not (heads | others).any():
+                labelled[place] = True
+                labels[rows[place]] = _SEVERAL.sub(r"\1", changes[rows[place]])
+    return labels

@@ -13,7 +13,12 @@ from oncowalk.report.content import CohortReport, Report
 from oncowalk.report.figures import Tables, cohort_figures, comparison_figures, title_of
 from oncowalk.report.payload import as_json
 
-_WIDTH = 700
+_ON_PAPER: Spec = {
+    "width": 700,
+    "autosize": "pad",
+    "padding": 12,
+    "config": {"axisTop": {"labelAngle": -45}},
+}
 _LOLLIPOP = "lollipop "
 
 
@@ -98,4 +103,4 @@ def _filled(name: str, tables: Tables, title: str) -> Spec:
     spec = specs()[name.split()[0]]
     data = spec["data"]
     data = list(map(with_values, data)) if isinstance(data, list) else with_values(data)
-    return spec | {"data": data, "title": title, "width": _WIDTH, "autosize": "pad", "padding": 12}
+    return spec | _ON_PAPER | {"data": data, "title": title}

@@ -123,6 +123,7 @@ def test_a_reader_takes_the_drivers_to_a_paper(open_report, toy_report, module_w
     name, content = saved(view, oncoprint.get_by_role("button", name="SVG"))
     assert name == "TOY-Alterations-in-each-patient.svg"
     assert b">Alterations in each patient: TOY<" in content
+    assert b">Drivers only<" in content
     pairs = view.locator("[data-section=pairs]")
     assert saved(view, pairs.get_by_role("button", name="PNG"))[1].startswith(b"\x89PNG")
     name_box = view.locator(".contents > b").bounding_box()

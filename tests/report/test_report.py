@@ -88,12 +88,13 @@ def test_findings_and_notes_that_name_samples_lose_the_names(report, module_work
     assert not re.search("REGION|CASE3", text + json.dumps(payloads(path)))
 
 
-def test_a_notebook_has_the_figures(module_workspace, study, tmp_path):
+def test_a_notebook_has_the_figures(module_workspace, study, tmp_path, capfd):
     figures = module_workspace.figures("toy", top=6)
     assert {"excess", "evidence", "oncoprint", "network", "pairs", "lollipop GENE3"} < set(figures)
     drawn = figures._repr_svg_()
     for title in ("Altered more often than expected", "Mutual exclusivity and co-occurrence"):
         assert f">{title}: TOY<" in drawn
+    assert "ERROR" not in "".join(capfd.readouterr())  # Vega draws on after one.
     figures["lollipop GENE3"].save(tmp_path / "gene.svg")
     saved = (tmp_path / "gene.svg").read_text("utf-8")
     assert ">Variants along GENE3: TOY<" in saved

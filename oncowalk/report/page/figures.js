@@ -27,9 +27,9 @@ export class Figure {
     return this.panel.querySelector("h3").textContent;
   }
 
-  /** From the next `draw`, only the genes that `keeps` accepts; if that leaves none, say `otherwise`. */
-  cut(keeps, otherwise) {
-    if (!this.fixed && this.genes.size) Object.assign(this, { keeps, otherwise, width: null });
+  /** From the next `draw`, only the genes that `keeps` accepts, or if none, `otherwise`. A saved figure gets the `subtitle`. */
+  cut(keeps, otherwise, subtitle) {
+    if (!this.fixed && this.genes.size) Object.assign(this, { keeps, otherwise, subtitle, width: null });
   }
 
   /** Text keeps its size: where there is less room than the holder's `data-least`, it scrolls. */
@@ -130,7 +130,7 @@ export class Figure {
   /** Drawn afresh, under a title that says what it shows and of which cohort. */
   async save(format) {
     const spec = this.fitted(Math.max(this.width, SAVED_PIXELS));
-    const title = { ...spec.title, text: present([this.title, this.about]).join(": ") };
+    const title = { ...spec.title, ...(this.subtitle && { subtitle: this.subtitle }), text: present([this.title, this.about]).join(": ") };
     const drawn = await this.embed(element("div"), { ...spec, title, autosize: "pad", padding: 12 });
     download(await drawn.view.toImageURL(format, format === "png" ? 3 : 1), [this.about, this.title], format);
     drawn.finalize();

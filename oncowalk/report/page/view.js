@@ -35,7 +35,8 @@ class View {
     const isCalled = (row) => !calls || calls.includes(genes.call[row]);
     if (state.call !== this.state.call) {
       const keeps = calls && ((gene) => isCalled(rowOf.get(gene)));
-      for (const figure of this.figures) if (figure !== this.lollipop) figure.cut(keeps, `None of its genes is ${noun}.`);
+      const texts = calls ? [`None of its genes is ${noun}.`, `${this.cutter.querySelector(`[value=${state.call}]`).text} only`] : [];
+      for (const figure of this.figures) if (figure !== this.lollipop) figure.cut(keeps, ...texts);
     }
     this.state = { ...state, cohort: this.article.dataset.cohort };
     if (this.cutter) this.cutter.value = calls ? state.call : "";

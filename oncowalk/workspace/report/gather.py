@@ -27,6 +27,7 @@ from oncowalk.report.content import (
     StoredRanking,
 )
 from oncowalk.report.html import write_report
+from oncowalk.system import thread_pool
 from oncowalk.workspace import edits
 from oncowalk.workspace.atlas.kinds import POOLED
 from oncowalk.workspace.benchmarks import BenchmarkFile
@@ -113,7 +114,12 @@ class Gatherer:
         genes = genes.assign(seed=genes["gene"].isin(seeds))
         genes = genes.drop(columns=_COUNTS if lead.stale else [], errors="ignore")
         extractor = Extractor(self.contents)
-        flagged = alterations_of(extractor, lead)
+        with thread_pool(1) as pool:  # The server walks the graph while the rest is unpacked.
+            walk = pool.submit(self._interactions, lead, top, seeds)
+            flagged, analyses = (
+                alterations_of(extractor, lead),
+                stored_analyses(self.contents, lead),
+            )
         files = [file.counted() for file in flagged]
         if has_calls := any(map(len, files)):
             found = frequency(files, ranked)
@@ -135,12 +141,12 @@ class Gatherer:
             seeds=len(seeds),
             inputs=self._inputs(runs),
             calls=self._calls(lead, files, genes) if has_calls else None,
-            interactions=self._interactions(lead, top, seeds),
+            interactions=walk.result(),
             processes=self._processes(lead, files),
             benchmark=benchmark,
             atlas=self._atlas(flagged, ranked),
             quality=_findings(extractor, lead.cohort),
-            analyses=stored_analyses(self.contents, lead),
+            analyses=analyses,
             driver_fdr=DEFAULTS.driver_fdr,
         )
 
