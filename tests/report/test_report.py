@@ -78,14 +78,15 @@ def test_findings_and_notes_that_name_samples_lose_the_names(report, module_work
     rows = [(f"G{n}", f"CASE{n % 12}", "Missense_Mutation", f"p.A{n + 1}V") for n in range(480)]
     rows += [(gene, "REGION", *rest) for gene, sample, *rest in rows if sample == "CASE3"]
     columns = ["Hugo_Symbol", "Tumor_Sample_Barcode", "Variant_Classification", "HGVSp_Short"]
-    module_workspace.load_mutations(pd.DataFrame(rows, columns=columns), "KIN")
+    module_workspace.load_mutations(pd.DataFrame(rows, columns=columns), "KIN", name="case3_calls")
     module_workspace.rank("KIN", "frequency")
     assert "REGION" in str(module_workspace.analyze("pairs", "KIN"))
     path = report("KIN")
     text = path.read_text("utf-8")
     assert "2 samples share so many variants that they count as 1 patient." in text
     assert "Tested 0 genes" in text
-    assert not re.search("REGION|CASE3", text + json.dumps(payloads(path)))
+    assert "mutations [id]_calls" in text
+    assert not re.search("REGION|CASE3|case3_", text + json.dumps(payloads(path)))
 
 
 def test_a_notebook_has_the_figures(module_workspace, study, tmp_path, capfd):

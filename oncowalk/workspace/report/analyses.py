@@ -8,6 +8,7 @@ from oncowalk.queries.store.sources import Source
 from oncowalk.report.content import StoredAnalysis
 from oncowalk.workspace.analyze import stored_result
 from oncowalk.workspace.contents import Contents
+from oncowalk.workspace.report.masking import masker
 from oncowalk.workspace.schema import stored_kind
 
 _ROWS = 100
@@ -56,10 +57,5 @@ def _nameless_notes(contents: Contents, source: Source) -> list[str]:
     """Notes repeat warnings that name samples; a stale result's samples may no longer be known."""
     if source.stale:
         return []
-    cohorts = map(contents.samples, filter(None, (source.cohort, source.against)))
-    ids = {id for samples in cohorts for id in (*samples.id, *samples.patient)}
-    return [
-        note
-        for note in source.account
-        if not any(id in note and re.search(rf"(?<!\w){re.escape(id)}(?!\w)", note) for id in ids)
-    ]
+    masked = masker(contents, source.cohort, source.against)
+    return [note for note in source.account if masked(note) == note]

@@ -1,7 +1,7 @@
 """Put a report's content together, cohort by cohort."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -42,6 +42,7 @@ from oncowalk.workspace.rank.record import count_columns
 from oncowalk.workspace.report.alterations import counted_calls
 from oncowalk.workspace.report.analyses import stored_analyses
 from oncowalk.workspace.report.context import atlas_evidence, interactions, processes, recovery
+from oncowalk.workspace.report.masking import masker
 from oncowalk.workspace.requests import FiguresRequest, ReportRequest
 
 _COUNTS = ["altered_patients", "rare", "assayed_patients", "frequency"]
@@ -132,14 +133,15 @@ class Gatherer:
                 lead.cohort, self.contents.of(InputKind.SEEDS, lead.cohort)
             )
             benchmark = recovery(tables, listed, every_seed, len(top))
+        masked = masker(self.contents, lead.cohort)
         return CohortReport(
             name=lead.cohort + (f" ({lead.subtype})" if lead.subtype else ""),
-            rankings=[_described(run) for run in runs],
+            rankings=[_described(run, masked) for run in runs],
             genes=genes,
             ranks=pd.DataFrame({label: _ranks(table, ranked) for label, table in tables.items()}),
             tops={k: table["gene"].head(self.top).tolist() for k, table in tables.items()},
             seeds=len(seeds),
-            inputs=self._inputs(runs),
+            inputs=self._inputs(runs, masked),
             calls=self._calls(lead, files, genes) if has_calls else None,
             interactions=walk.result(),
             processes=self._processes(lead, files),
@@ -185,7 +187,7 @@ class Gatherer:
         count_all = json.loads(run.options).get("count_all", False)
         return processes(inputs, self.shared(ontologies[0]), count_all)
 
-    def _inputs(self, runs: Sequence[Run]) -> list[InputFile]:
+    def _inputs(self, runs: Sequence[Run], masked: Callable[[str], str]) -> list[InputFile]:
         shown = (
             InputKind.CATALOG,
             InputKind.NETWORK,
@@ -197,7 +199,7 @@ class Gatherer:
         used |= {source for run in runs for source in run.source_ids}
         used |= {i for s in self.contents.sources if s.id in used for i in s.derived_from}
         return [
-            InputFile(s.title, s.file or "", content(s), s.sha256 or "")
+            InputFile(masked(s.title), masked(s.file or ""), content(s), s.sha256 or "")
             for s in self.contents.sources
             if s.id in used
         ]
@@ -213,14 +215,14 @@ def _ranks(table: pd.DataFrame, genes: Names) -> pd.arrays.IntegerArray:
     return pd.arrays.IntegerArray(np.append(table["rank"], 0)[place], place < 0)
 
 
-def _described(run: Run) -> StoredRanking:
+def _described(run: Run, masked: Callable[[str], str]) -> StoredRanking:
     method = method_named(run.method)
     return StoredRanking(
         label=run.label,
         summary=method.summary,
         citation=method.citation,
         options=json.loads(run.options),
-        inputs=run.inputs,
+        inputs=list(map(masked, run.inputs)),
         notes=run.notes,
         created=run.created,
         version=run.version,
