@@ -111,6 +111,9 @@ class Ranking:
         Each tumour's own ranking, if the method makes one.
     calls
         Which calls drive, if the method says.
+    details
+        Columns of ``working`` that SCORED edges hold for the best 1,000 genes only, since the
+        server's memory for a write-back grows with every property.
 
     Examples
     --------
@@ -129,6 +132,7 @@ class Ranking:
     terms: EnrichedTerms | None = None
     patients: PatientScores | None = None
     calls: CallScores | None = None
+    details: tuple[str, ...] = ()
 
     def of_genes(self, kept: Flags) -> "Ranking":
         """Only the genes that ``kept`` marks."""

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
@@ -95,7 +96,9 @@ def write_run(
     properties["top_genes"] = genes[:_TOP_GENES]
     working = {}
     if ranking.working:
-        rows = _rows({name: columns[name] for name in table.columns[3:]})
+        every = {name: columns[name] for name in table.columns[3:]}
+        top = np.arange(len(genes)) < _TOP_GENES
+        rows = _rows(every | {name: np.where(top, every[name], np.nan) for name in ranking.details})
         working = dict(zip(genes, rows, strict=True))
     with writer.transaction() as transaction:
         working = _overwrite(transaction, run, genes, working)

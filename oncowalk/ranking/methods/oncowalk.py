@@ -143,6 +143,7 @@ def score(
             | (stability([each[number] for each in ranks]) if ranks else {}),
             _facts(own, posterior, verdict),
             (*notes, prior_note(posterior.weights), calls_note(verdict.call, hyper.driver_fdr)),
+            details=("excess_patients", *ratios),
             calls=call_probabilities(
                 inputs.calls,
                 genes,
