@@ -316,6 +316,7 @@ def test_cohorts_share_drivers_and_not_top_genes(open_report, module_workspace, 
         in view.locator(".card").first.inner_text()
     )
     module_workspace.remove("atlas")
+    module_workspace.rank("TOY")  # The atlas made it stale.
 
 
 def test_sections_without_data_are_left_out(open_report, module_workspace, study):
