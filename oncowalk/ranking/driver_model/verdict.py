@@ -48,6 +48,9 @@ class Verdict:
         call = driver_calls(probability, supported, hyper)
         # An event's rival genes must not each pass for its driver.
         call[(call == DRIVER) & ~by_variants & (probability < 1 - hyper.driver_fdr)] = CANDIDATE
+        by_count = log_bf - evidence.parts.get("frequency_part", 0) < hyper.oncogene_log_bf
+        maybe_long = np.isnan(evidence.traits.length) & by_count & (q_value >= hyper.selected_q)
+        call[(call == DRIVER) & maybe_long] = CANDIDATE
         return cls(q_value, roles(evidence, q_value, credit.role), probability, call)
 
 
