@@ -11,14 +11,17 @@ UNWIND range(0, size($from) - 1) AS i
 WITH lefts[$from[i]] AS a, rights[$to[i]] AS b, i
 CREATE (a)-[:<type> <properties>]->(b);
 
+// name: count_edges
+MATCH ()-[r:<type>]->() RETURN count(r) AS edges;
+
 // name: delete_edges
 <anchor> WITH collect(near) AS nodes UNWIND nodes AS near
 MATCH <edge> WHERE r.source_id = $id
-CALL (r) { DELETE r } IN TRANSACTIONS OF 50000 ROWS;
+CALL (r) { DELETE r } IN TRANSACTIONS OF 10000 ROWS;
 
 // name: delete_unanchored_edges
 MATCH <edge> WHERE r.source_id = $id
-CALL (r) { DELETE r } IN TRANSACTIONS OF 50000 ROWS;
+CALL (r) { DELETE r } IN TRANSACTIONS OF 10000 ROWS;
 
 // name: read_edges
 // A row for each node, so that the server never holds all the edges at once.

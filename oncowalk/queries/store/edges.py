@@ -21,6 +21,7 @@ from oncowalk.queries.store.sources import Source
 _BATCH = 50_000
 _READ_AT_ONCE = 500_000
 _NODES_AT_ONCE = 500
+_SCANNED_FOLD = 4
 # `collect` drops nulls, which would misalign the columns; and an analyst may set any type.
 _READ_AS: dict[type, tuple[str, Any]] = {
     float: ("coalesce(toFloatOrNull(r.{}), NaN)", np.float64),
@@ -83,7 +84,9 @@ def ends_of(edges: Edges, cohort: str | None) -> Ends:
 
 
 def delete_edges(writer: Writer, source: Source, type: EdgeType) -> None:
-    anchored = patterns.ends_in_cohort(type)
+    """A source with much of a type's edges is scanned in the order written, which is quicker."""
+    (every,) = writer.run(filled("templates.count_edges", type=type.name))
+    anchored = patterns.ends_in_cohort(type) and every["edges"] > _SCANNED_FOLD * source.size
     statement = filled(
         "templates.delete_edges" if anchored else "templates.delete_unanchored_edges",
         anchor=patterns.anchor(type.end),
