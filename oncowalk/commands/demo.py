@@ -44,6 +44,8 @@ def command(request: DemoRequest) -> None:
     say(command_line("fetch", "paper"))
     say("The demo can stay beside your own data. To take it out of the database:")
     say(command_line("remove", "study", done.study))
+    say("To explore its genes, patients, atlas and analyses in a browser:")
+    say(command_line("serve"))
 
 
 def _show_best(done: "Demo") -> None:

@@ -131,6 +131,11 @@ class Atlas:
         selected, residues, tumors = map(stacked, ("selected", "residues", "tumors"))
         return cls(cohorts, genes, selected, residues, tumors, **matrices)
 
+    def about(self, genes: Names) -> "Atlas":
+        """Only the cohorts that assayed any of these genes; simulated ones share none with real."""
+        columns = positions(self.genes, genes) >= 0
+        return self.of_cohorts(self.log_bf[:, columns].any(axis=1))
+
     def of_cohorts(self, kept: Flags) -> "Atlas":
         """Only the cohorts that ``kept`` marks."""
         if kept.all():

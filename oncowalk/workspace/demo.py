@@ -13,6 +13,7 @@ import pandas as pd
 
 from oncowalk.errors import InputError
 from oncowalk.loader.simulation import COHORT, LOAD_NAME, simulate
+from oncowalk.model import InputKind
 from oncowalk.queries.store.database import Database
 from oncowalk.workspace import edits
 from oncowalk.workspace.contents import Contents
@@ -43,7 +44,7 @@ def run_demo(
 ) -> Demo:
     with TemporaryDirectory() as scratch:
         simulated = Path(scratch)
-        files = simulate(simulated)
+        files = simulate(simulated, context=True)
         _require_free_folder(simulated, folder)
         edits.read(database, [], partial(_require_free_names, simulated))
         folder.mkdir(parents=True, exist_ok=True)
@@ -74,9 +75,11 @@ def _require_free_folder(simulated: Path, folder: Path) -> None:
 def _require_free_names(simulated: Path, contents: Contents) -> None:
     """Whatever the demo's loads would replace or join must have come from the same files."""
     own = {hashlib.sha256(file.read_bytes()).hexdigest() for file in simulated.iterdir()}
+    atlas = {folded(file.stem) for file in simulated.glob("*.maf")}
     for source in contents.sources:
         name = source.name if source.cohort is None else source.cohort
         taken = folded(name) == folded(LOAD_NAME if source.cohort is None else COHORT)
+        taken |= source.kind == InputKind.ATLAS and folded(name) in atlas
         if taken and source.sha256 and not own.issuperset(source.sha256.split(", ")):
             raise InputError(
                 f"The demo needs the name {name!r}, but your {source.full_title} has it.\n"

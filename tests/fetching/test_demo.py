@@ -42,6 +42,12 @@ def test_the_demo_finds_drivers_and_its_advice_works_as_printed(workspace, addre
     assert found["oncowalk"] > found["frequency"]
     assert found["driver-irw"] >= 4  # chance gives fewer than one
 
+    status = workspace.status()
+    assert {"atlas", "pathways-result", "modules", "pairs", "survival"} <= set(status["kind"])
+    fatal = "MATCH (g)-[s:SURVIVAL_IN]->() WHERE s.q_value < 0.01 RETURN g.symbol AS gene"
+    assert workspace.query(fatal)["gene"].tolist() == [planted[0]]
+    assert workspace.query("atlas-genes")["gene"].isin(planted).sum() >= 10
+
     advice = re.findall(r"^  (bin/oncowalk .*)", done.stderr, re.M)
     assert [line.split()[1] for line in advice] == [
         "explain",
@@ -49,9 +55,10 @@ def test_the_demo_finds_drivers_and_its_advice_works_as_printed(workspace, addre
         "evaluate",
         "fetch",
         "remove",
+        "serve",
     ]
     for line in advice:
-        if "fetch" not in line:
+        if line.split()[1] not in ("fetch", "serve"):
             shell(line)
     assert not snapshot(address)
 

@@ -1,7 +1,8 @@
 """One simulated cohort: its drivers and seeds, and what its tumours show."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -19,6 +20,8 @@ _PASSENGER = (0.26, 0.62, 0.01, 0.05, 0.04, 0.02)
 _ONCOGENE = (0, 0.96, 0.04, 0, 0, 0)
 _SUPPRESSOR = (0, 0.25, 0.02, 0.33, 0.28, 0.12)
 _AT_HOTSPOT = 0.7
+_SHARED_DRIVERS = 0.4
+_HAZARD_RATIO = 3
 _BLOCK_CELLS = 1 << 22
 
 
@@ -58,6 +61,33 @@ def make_cancer(random: Generator, genome: Genome, patients: int) -> Cancer:
     oncogene = np.append(random.permutation(count - 1) % 2 == 0, True)
     subtype = (random.permutation(patients) >= 0.6 * patients).astype(np.int64)
     return Cancer(pathways, drivers, oncogene, share, np.sort(seeds), subtype)
+
+
+def make_related(random: Generator, genome: Genome, cancer: Cancer) -> Cancer:
+    """Another cancer, with some of this one's drivers in the same roles, at other frequencies."""
+    other = make_cancer(random, genome, len(cancer.subtype))
+    lent = random.permutation(len(cancer.drivers))
+    shared = random.random(len(lent)) < _SHARED_DRIVERS
+    return replace(
+        other,
+        drivers=np.where(shared, cancer.drivers[lent], other.drivers),
+        oncogene=np.where(shared, cancer.oncogene[lent], other.oncogene),
+    )
+
+
+def make_outcomes(random: Generator, cancer: Cancer, calls: Variants) -> dict[str, NDArray[Any]]:
+    """Clinical columns. Of all the drivers, only the commonest shortens survival."""
+    patients = len(cancer.subtype)
+    altering = (calls.gene == cancer.drivers[0]) & (calls.variant_class != CLASSES.index("Silent"))
+    carrier = np.isin(np.arange(patients), calls.patient[altering])
+    death = random.exponential(np.where(carrier, 60 / _HAZARD_RATIO, 60))
+    last_seen = random.uniform(12, 120, patients)
+    return {
+        "sex": random.choice(["female", "male"], patients),
+        "age": random.integers(35, 85, patients),
+        "os_months": np.ceil(np.minimum(death, last_seen)),
+        "os_status": np.where(death < last_seen, "deceased", "living"),
+    }
 
 
 def make_variants(random: Generator, genome: Genome, cancer: Cancer, passengers: int) -> Variants:

@@ -65,6 +65,20 @@ expression = {{ file = "{0}.expression.tsv", samples = "{0}.samples.tsv" }}
 seeds = "{0}.seeds.txt"  # genes known beforehand; most planted drivers are not among them
 subtypes = "{0}.subtypes.tsv"
 """
+_CLINICAL = 'clinical = "{0}.clinical.tsv"\n'
+_RELATED = ("DEMO-A", "DEMO-B", "DEMO-C", "DEMO-D")
+_CONTEXT = """
+[[pathways]]
+file = "pathways.gmt"
+name = "{name}"
+"""
+_ATLAS = """
+[[atlas]]  # another cancer, which shares some drivers
+file = "{0}.maf"{1}
+"""
+_ANALYSES = "".join(
+    f'\n[[analyze]]\nanalysis = "{name}"\n' for name in ("pathways", "modules", "pairs", "survival")
+)
 
 
 @dataclass(frozen=True)
@@ -86,6 +100,7 @@ def simulate(
     profiled: int | None = None,
     cohorts: int | Sequence[str] = 1,
     seed: int = 0,
+    context: bool = False,
 ) -> Simulation:
     """Write a study with planted drivers; the same arguments give the same bytes.
 
@@ -108,6 +123,9 @@ def simulate(
         The cohorts' names, or a count (DEMO, DEMO2, ...). Each has its own drivers.
     seed : int
         The seed of the random numbers.
+    context : bool
+        Also write pathways, clinical tables and an atlas of four cancers that resemble the first
+        cohort, and let the study run the analyses that these allow.
 
     Returns
     -------
@@ -136,17 +154,28 @@ def simulate(
         raise InputError("Name each simulated cohort with letters, digits, - and _.")
     folder = Path(folder).expanduser()
     folder.mkdir(parents=True, exist_ok=True)
-    shared, wiring, *own = np.random.default_rng(seed).spawn(2 + len(cohorts))
+    shared, wiring, *own, further = np.random.default_rng(seed).spawn(3 + len(cohorts))
     genome = make_genome(shared, genes)
     _write_features(folder / "gene_features.tsv", genome)
     _write_functions(folder, genome, make_functions(shared, genome))
     source, target = (_spelled(genome.genes, end) for end in make_network(wiring, genome, edges))
     _write_table(folder / "network.tsv", {"source": source, "target": target})
-    for cohort, random in zip(cohorts, own, strict=True):
-        _write_cohort(folder / cohort, random, genome, patients, variants, profiled)
+    cancers = [
+        _write_cohort(folder / cohort, random, genome, patients, variants, profiled, context)
+        for cohort, random in zip(cohorts, own, strict=True)
+    ]
     panel = ', panel = "gene_features.tsv"' if genes < _FEWEST_IN_EXOME else ""
-    sections = "".join(_COHORT.format(cohort, panel) for cohort in cohorts)
-    _write_text(folder / "study.toml", _STUDY.format(seed=seed, name=LOAD_NAME, cohorts=sections))
+    sections = "".join((_COHORT + _CLINICAL * context).format(it, panel) for it in cohorts)
+    if context:
+        _write_pathways(folder / "pathways.gmt", genome)
+        for name in _RELATED:
+            cancer = tumors.make_related(further, genome, cancers[0])
+            calls = tumors.make_variants(further, genome, cancer, variants)
+            _write_variants(folder / f"{name}.maf", genome, _people(name, patients), calls)
+        atlas = "".join(_ATLAS.format(name, panel.replace(", ", "\n")) for name in _RELATED)
+        sections = _CONTEXT.format(name=LOAD_NAME) + atlas + sections
+    study = _STUDY.format(seed=seed, name=LOAD_NAME, cohorts=sections) + _ANALYSES * context
+    _write_text(folder / "study.toml", study)
     planted = {cohort: folder / f"{cohort}.planted.tsv" for cohort in cohorts}
     return Simulation(folder / "study.toml", planted)
 
@@ -180,11 +209,39 @@ def _write_functions(folder: Path, genome: Genome, functions: Functions) -> None
     _write_text(folder / "annotations.gaf", "!gaf-version: 2.2\n" + "".join(rows))
 
 
+def _write_pathways(path: Path, genome: Genome) -> None:
+    rows = (
+        (f"Simulated pathway {number + 1}", "made up", *genome.genes[genome.pathway == number])
+        for number in range(genome.pathways)
+    )
+    _write_text(path, "".join("\t".join(row) + "\n" for row in rows))
+
+
+def _people(cohort: str, patients: int) -> list[str]:
+    return [f"{cohort}-{number:04d}" for number in range(1, patients + 1)]
+
+
+def _write_variants(path: Path, genome: Genome, people: list[str], calls: tumors.Variants) -> None:
+    maf = {
+        "Hugo_Symbol": _spelled(genome.genes, calls.gene),
+        "Tumor_Sample_Barcode": _spelled(people, calls.patient),
+        "Variant_Classification": _spelled(tumors.CLASSES, calls.variant_class),
+        "HGVSp_Short": _protein_changes(calls),
+    }
+    _write_table(path, maf)
+
+
 def _write_cohort(
-    stem: Path, random: Generator, genome: Genome, patients: int, variants: int, profiled: int
-) -> None:
+    stem: Path,
+    random: Generator,
+    genome: Genome,
+    patients: int,
+    variants: int,
+    profiled: int,
+    clinical: bool,
+) -> tumors.Cancer:
     cancer = tumors.make_cancer(random, genome, patients)
-    people = [f"{stem.name}-{number:04d}" for number in range(1, patients + 1)]
+    people = _people(stem.name, patients)
     planted = {
         "gene": genome.genes[cancer.drivers],
         "role": np.where(cancer.oncogene, "oncogene", "suppressor"),
@@ -197,13 +254,10 @@ def _write_cohort(
     _write_table(stem.with_suffix(".subtypes.tsv"), subtypes)
 
     calls = tumors.make_variants(random, genome, cancer, variants)
-    maf = {
-        "Hugo_Symbol": _spelled(genome.genes, calls.gene),
-        "Tumor_Sample_Barcode": _spelled(people, calls.patient),
-        "Variant_Classification": _spelled(tumors.CLASSES, calls.variant_class),
-        "HGVSp_Short": _protein_changes(calls),
-    }
-    _write_table(stem.with_suffix(".variants.maf"), maf)
+    _write_variants(stem.with_suffix(".variants.maf"), genome, people, calls)
+    if clinical:
+        outcomes = tumors.make_outcomes(random.spawn(1)[0], cancer, calls)
+        _write_table(stem.with_suffix(".clinical.tsv"), {"patient": people} | outcomes)
 
     people, paired = people[:profiled], people[: max(profiled // 4, 8)]
     copies = tumors.make_copy_number(random, genome, cancer, profiled)
@@ -214,6 +268,7 @@ def _write_cohort(
     _write_table(stem.with_suffix(".samples.tsv"), sheet)
     blocks = tumors.make_expression(random, genome, cancer, len(people), len(paired))
     _write_matrix(stem.with_suffix(".expression.tsv"), genome, samples, blocks)
+    return cancer
 
 
 def _protein_changes(calls: tumors.Variants) -> pa.Array:

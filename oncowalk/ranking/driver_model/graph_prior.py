@@ -38,6 +38,7 @@ class GraphPrior:
         self.patterns: Patterns | None = None
         self.left_out = names([])
         if "atlas" in used and (atlas := inputs.atlas) is not None:
+            atlas = atlas.about(inputs.calls.genes)
             shared = overlapping(atlas, inputs.calls)
             self.left_out, atlas = atlas.cohorts[shared], atlas.of_cohorts(~shared)
             if len(atlas):

@@ -10,7 +10,7 @@ from oncowalk.queries.store.sources import Source
 from oncowalk.queries.store.staging import draft
 from oncowalk.system import in_parallel
 from oncowalk.workspace.atlas.kinds import POOLED, SUMMARY
-from oncowalk.workspace.contents import Contents
+from oncowalk.workspace.contents import Contents, share_enough
 from oncowalk.workspace.load.accounts import first_few
 from oncowalk.workspace.load.pending import Pending
 from oncowalk.workspace.naming import fingerprint, folded, listing
@@ -95,13 +95,14 @@ def _summaries(
     from oncowalk.ranking.driver_model.atlas.summary import summarize
 
     tables = [contents.value(source) for source in contents.of(InputKind.FEATURES)]
-    shared = Inputs(
-        features=GeneFeatures.joined(tables) if tables else None, catalog=contents.catalog
-    )
+    shared = Inputs(catalog=contents.catalog)
 
     def summary(member: Source) -> tuple[Atlas, tuple[str, ...]]:
         values = map(contents.value, files[member])
         calls = tuple(getattr(value, "calls", value) for value in values)
-        return summarize(member.name, replace(shared, alterations=calls))
+        genes = {gene for file in calls for gene in file.genes}
+        own = [table for table in tables if share_enough(table.genes, genes)]
+        features = GeneFeatures.joined(own) if own else None
+        return summarize(member.name, replace(shared, alterations=calls, features=features))
 
     yield from in_parallel(summary, files, most=4)

@@ -260,7 +260,7 @@ class Planner:
             case InputKind.FEATURES:
                 return self._narrowed(loaded, self._fits)
             case InputKind.ATLAS:
-                return self.contents.of(POOLED.name)
+                return list(filter(self._fits, self.contents.of(POOLED.name)))
             case InputKind.EXPRESSION:
                 if not (datasets := self._datasets(kind)):
                     raise MissingDataError(

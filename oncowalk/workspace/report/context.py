@@ -70,6 +70,7 @@ def processes(inputs: Inputs, ontology: Ontology, count_all: bool) -> Processes:
 
 
 def atlas_evidence(atlas: Atlas, calls: Alterations, ranked: Names) -> AtlasEvidence:
+    atlas = atlas.about(calls.genes)
     others, selected = ~overlapping(atlas, calls), atlas.selected
     genes, cohorts = atlas.genes[selected.gene], atlas.cohorts[selected.cohort]
     rows = np.flatnonzero(others[selected.cohort] & (positions(genes, ranked) >= 0))
