@@ -10,11 +10,13 @@ from oncowalk.errors import InputError
 from oncowalk.model import Flags, Floats, Inputs, Names, names, positions
 from oncowalk.ranking.driver_model.evidence import Evidence, Genome
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS
+from oncowalk.ranking.driver_model.verdict import q_values
 from oncowalk.ranking.options import BaseOptions, option
 
 RULES = ("selected", "frequent")
 """The ways to choose genes other than by name."""
-_SELECTED_LOG_BF = 4.0
+_UNMEASURED_LOG_BF = 4.0
+"""Enough for a gene of unknown length: it might be a giant, so no number of calls gives it much."""
 
 
 class GeneOptions(BaseOptions):
@@ -64,8 +66,8 @@ def candidates(inputs: Inputs, layers: Sequence[Layer], choice: str) -> NDArray[
     inputs, layers
         The cohort, and its calls by patient.
     choice
-        ``selected`` for the genes whose own calls give a log Bayes factor for selection over 4,
-        with no prior; ``frequent`` for any, by their patients; or symbols joined by commas.
+        ``selected`` for the genes whose own calls show selection at q < 0.1, as in a ranking's
+        ``q_value``; ``frequent`` for any, by their patients; or symbols joined by commas.
         Under either word, one gene stands for each copy-number segment.
 
     Examples
@@ -79,7 +81,7 @@ def candidates(inputs: Inputs, layers: Sequence[Layer], choice: str) -> NDArray[
     if choice.lower() not in RULES:
         return _named(choice, genes)
     if choice.lower() == "selected":
-        claim = np.maximum(*_log_bayes_factors(inputs)) - _SELECTED_LOG_BF
+        claim = _selection(inputs)[0]
     else:
         claim = np.zeros(len(genes))
         segmental = any(layer.segmental for layer in layers)
@@ -91,11 +93,11 @@ def candidates(inputs: Inputs, layers: Sequence[Layer], choice: str) -> NDArray[
 
 def segment_targets(inputs: Inputs) -> Flags:
     """Which of ``inputs.calls.genes`` are the likeliest target of a selected gain or loss."""
-    return _log_bayes_factors(inputs)[1] > 0
+    return _selection(inputs)[1] > 0
 
 
-def _log_bayes_factors(inputs: Inputs) -> tuple[Floats, Floats]:
-    """For each gene, that of its variants, and that of a segment whose likeliest target it is."""
+def _selection(inputs: Inputs) -> tuple[Floats, Floats]:
+    """Log Bayes factors: each gene's, or 0 unless significant; and that of a segment it leads."""
     genome = Genome.of(inputs, DEFAULTS)
     evidence = Evidence.of(inputs.alterations, genome, inputs.features, DEFAULTS)
     variants, as_target = evidence.log_bf, np.zeros(len(genome.genes))
@@ -103,8 +105,14 @@ def _log_bayes_factors(inputs: Inputs) -> tuple[Floats, Floats]:
     for segment in evidence.segments:
         target = segment.targets(log_odds, DEFAULTS)[0]
         as_target[target.gene] = max(as_target[target.gene], target.log_bf)
+    log_bf = np.maximum(variants, as_target)
+    selected = q_values(log_bf, evidence.assayed, evidence.unseen) < DEFAULTS.selected_q
+    for fit in evidence.fits:
+        selected |= (
+            fit.on_genome(fit.background.unmeasured.astype(float)) * log_bf > _UNMEASURED_LOG_BF
+        )
     called = positions(inputs.calls.genes, genome.genes)
-    return variants[called], as_target[called]
+    return (log_bf * selected)[called], as_target[called]
 
 
 def _named(typed: str, genes: Names) -> NDArray[np.intp]:

@@ -1,6 +1,6 @@
 """Which genes are altered more often in one cohort or group than in another, given burden."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oncowalk.analyses.analysis import Analysis, Findings
-from oncowalk.analyses.candidates import GeneOptions
+from oncowalk.analyses.candidates import RULES, GeneOptions
 from oncowalk.analyses.carriers import Assays, Carriers
 from oncowalk.analyses.charts.compare import odds_ratios
 from oncowalk.analyses.effects import effect_table, gene_edges
@@ -85,16 +85,10 @@ def compare_cohorts(cohorts: Mapping[str, Inputs], options: CompareOptions) -> F
         raise InputError("The options by and groups divide one cohort; name only that one.")
     first, second = cohorts.values()
     pooled = replace(first, alterations=first.alterations + second.alterations)
-    found = _compared(pooled, {name: it.alterations for name, it in cohorts.items()}, options)
-    table = found.table
-    lone = table["gene"][table["significant"] & (table["altered1"] * table["altered2"] == 0)]
-    if pooled.catalog is not None or lone.empty:
-        return found
-    note = (
-        f"One cohort has no call in {', '.join(lone)}, and may know such a gene by another "
-        "symbol; `oncowalk load genes` makes symbols agree."
-    )
-    return replace(found, notes=(*found.notes, note))
+    sides = {name: it.alterations for name, it in cohorts.items()}
+    if pooled.catalog is not None or options.genes.lower() not in RULES:
+        return _compared(pooled, sides, options)
+    return _compared(pooled, sides, options, {*first.calls.genes} ^ {*second.calls.genes})
 
 
 def _of_samples(files: Sequence[Alterations], ids: Names) -> tuple[Alterations, ...]:
@@ -103,9 +97,15 @@ def _of_samples(files: Sequence[Alterations], ids: Names) -> tuple[Alterations, 
 
 
 def _compared(
-    pooled: Inputs, sides: Mapping[str, Sequence[Alterations]], options: CompareOptions
+    pooled: Inputs,
+    sides: Mapping[str, Sequence[Alterations]],
+    options: CompareOptions,
+    unmatched: Collection[str] = (),
 ) -> Findings:
-    """Each patient is a unit on each side that they have a sample on."""
+    """Each patient is a unit on each side that they have a sample on.
+
+    ``unmatched`` symbols occur on one side only, and may be the other's genes under other names.
+    """
     if empty := [name for name, files in sides.items() if not files]:
         raise MissingDataError(f"No sample is in {empty[0]} alone; choose groups that differ.")
     files = [
@@ -120,11 +120,18 @@ def _compared(
     assays, labels = Assays(pooled, files, units, groups), list(sides)
     notes = _on_assays(labels, assays.by_group())
     tested, limited = assays.tested(options)
+    symbols = pooled.calls.genes[[it.genes[0] for it in tested]]
     rows = [
-        {"gene": pooled.calls.genes[it.genes[0]], "group1": labels[0], "group2": labels[1]}
+        {"gene": symbol, "group1": labels[0], "group2": labels[1]}
         | _tested(it, groups[0], assays.burdens(it), np.array([both, twin[both]]))
-        for it in tested
+        for symbol, it in zip(symbols, tested, strict=True)
+        if symbol not in unmatched
     ]
+    if lone := ", ".join(symbol for symbol in symbols if symbol in unmatched):
+        limited.append(
+            f"Not tested, as one cohort never names them and may use other symbols: {lone}. "
+            "Make symbols agree with `oncowalk load genes`, or name the genes with --set genes=A,B."
+        )
     table = effect_table(rows, _COLUMNS, options.fdr, ("odds_ratio", 1), (labels[1], labels[0]))
     sizes = [f"{name} ({size:,})" for name, size in zip(labels, groups.sum(axis=1), strict=True)]
     more = [f"{(table['enriched_in'] == name).sum():,} more often in {name}" for name in labels]

@@ -95,7 +95,7 @@ def endpoint_of(table: Clinical, patients: Names, options: EndpointOptions) -> E
         if time[own].isna().mean() > 0.5 > time[cells.notna() & ~own].isna().mean():
             raise InputError(
                 f"Most patients {who} the event have no time in {' or '.join(times)}. If theirs "
-                "is in another column, name both: --set time=A,B."
+                "is in another column, name both, the event's first: --set time=A,B."
             )
     counted = " or ".join(times) + (f" less {start}" if start else "")
     note = f"{title}: the time is {counted}, and the event is {column} = {' or '.join(meant)}."

@@ -5,6 +5,7 @@ import pytest
 
 from oncowalk.analyses.compare import ANALYSIS, CompareOptions, compare, compare_cohorts
 from oncowalk.errors import InputError, MissingDataError
+from oncowalk.loader.genes import read_catalog
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Clinical, Inputs, names
 from tests.analyses.cohorts import calls_of, passengers, texts_of
@@ -13,8 +14,8 @@ N = np.arange(200)
 SOME = ",".join(f"G{n}" for n in range(20))
 
 
-def between(first, second, genes):
-    cohorts = {"X": Inputs(alterations=first), "Y": Inputs(alterations=second)}
+def between(first, second, genes, catalog=None):
+    cohorts = {"X": Inputs(alterations=first, catalog=catalog), "Y": Inputs(alterations=second)}
     found = compare_cohorts(cohorts, CompareOptions(genes=genes))
     return found.table.set_index("gene"), " ".join(found.notes)
 
@@ -25,11 +26,23 @@ def cohort(prefix, seed, rate=0.05, **rows):
 
 def test_a_planted_difference_is_found_unprompted_even_if_one_side_has_no_carrier():
     first = cohort("a", 0, A=N < 80, B=N % 2 == 0, C=N % 10 == 0)
-    table, notes = between((first,), (cohort("b", 1, B=N % 2 == 1, C=N % 3 == 0),), "selected")
+    second = cohort("b", 1, B=N % 2 == 1, C=N % 3 == 0)
+    hgnc = read_catalog([("hgnc_id", "symbol"), ("HGNC:1", "A")]).value
+    table, _ = between((first,), (second,), "selected", hgnc)
     assert table["enriched_in"].to_dict() == {"A": "X", "C": "Y", "B": ""}
     assert 10 < table.loc["A", "odds_ratio_low"] < table.loc["A", "odds_ratio_high"] < np.inf
     assert table.loc["C", ["altered1", "patients1", "altered2"]].tolist() == [20, 200, 67]
-    assert "no call in A, and may know such a gene by another symbol" in notes
+
+
+def test_without_hgnc_two_spellings_of_a_gene_make_no_difference_unless_it_is_named():
+    first, second = (
+        (cohort("a", 0, MLL2=N < 80, B=N < 70),),
+        (cohort("b", 1, KMT2D=N < 70, B=N < 9),),
+    )
+    table, notes = between(first, second, "selected")
+    assert table["enriched_in"].to_dict() == {"B": "X"}
+    assert "may use other symbols: MLL2, KMT2D." in notes
+    assert between(first, second, "MLL2")[0]["enriched_in"].tolist() == ["X"]
 
 
 @pytest.mark.parametrize("rate", [0.15, np.where(N < 50, 0.6, 0.05)])

@@ -14,9 +14,11 @@ _WIDEST_RATIO = 1000.0
 _RATIO_TICKS = ([0.25, 0.5, 1, 2, 4], [0.1, 0.3, 1, 3, 10], [0.001, 0.01, 0.1, 1, 10, 100, 1000])
 
 
-def strongest(table: pd.DataFrame, effect: str) -> tuple[pd.DataFrame, str]:
+def strongest(
+    table: pd.DataFrame, effect: str, fewest: int = _FEWEST_ROWS
+) -> tuple[pd.DataFrame, str]:
     """The first rows of a table, by falling effect, and a sentence if there are more."""
-    shown = np.clip(table["significant"].sum(), _FEWEST_ROWS, _MOST_ROWS)
+    shown = max(min(table["significant"].sum(), _MOST_ROWS), fewest)
     rows = table[:shown].sort_values(effect, ascending=False, kind="stable")
     more = f" The {len(rows)} lowest p-values of {len(table):,}." if len(table) > len(rows) else ""
     return rows, more

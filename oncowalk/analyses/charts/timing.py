@@ -4,9 +4,12 @@ from oncowalk.analyses.analysis import Findings
 from oncowalk.analyses.charts.forest import forest, strongest
 from oncowalk.figures.specs import Spec, vega_lite
 
+_ROWS = 40
+"""The later drivers lie near the passengers, so the significant rows alone would all be early."""
+
 
 def early_to_late(findings: Findings) -> Spec:
-    rows, more = strongest(findings.table, "shift")
+    rows, more = strongest(findings.table, "shift", _ROWS)
     columns = [
         ("Patients", [f"{count:,}" for count in rows["patients"]]),
         ("Imbalanced", [f"{share:.0%}" for share in rows["imbalanced"]]),
