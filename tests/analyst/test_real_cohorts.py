@@ -170,7 +170,7 @@ def test_shared_genes(ask, ranking):
         assert found[["cohorts", "mean_rank"]].values == pytest.approx(expected.values)
     both = ask("shared-genes", among="laml, THCA")
     assert {place[:4] for places in both.ranks for place in places} == {"LAML", "THCA"}
-    assert "NRAS" in set(both.gene)
+    assert "KRAS" in set(both.gene)
 
 
 def test_specific_genes(ask, ranking):

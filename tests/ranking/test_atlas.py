@@ -128,6 +128,21 @@ def test_a_cohort_that_shares_tumors_is_left_out_as_if_never_loaded(ids):
     assert "Left out of the atlas, as sharing tumours with this cohort: liver." in found.notes
 
 
+def test_a_cohort_that_is_left_out_leaves_no_trace_in_the_calls_probabilities():
+    own, other = cohort(9, broken(UNKNOWN, 15), hotspot(UNKNOWN, 2)), cohort(1, hotspot(UNKNOWN, 1))
+    parts = [summarize(name, it)[0] for name, it in (("other", other), ("own", own))]
+    found, clean = (rank(replace(own, atlas=pooled(it))).calls for it in (parts, parts[:1]))
+    pd.testing.assert_frame_equal(found.table(), clean.table())
+
+
+def test_a_cohort_that_repeats_most_of_another_counts_once_but_shared_ids_do_not_matter():
+    lung = members()["lung"].calls
+    files = {"part": renamed(lung.of_samples(np.arange(100) < 60), "X"), "lung": lung, "copy": lung}
+    files["stranger"] = replace(members()["colon"].calls, samples=lung.samples)
+    parts = [summarize(name, Inputs(alterations=(calls,)))[0] for name, calls in files.items()]
+    assert pooled(parts).cohorts.tolist() == ["lung", "stranger"]
+
+
 def test_an_atlas_of_nothing_but_the_cohort_itself_changes_nothing():
     liver, itself = members()["liver"], atlas("kidney", "colon", "lung")
     assert rank(replace(liver, atlas=itself)).table().equals(rank(liver).table())

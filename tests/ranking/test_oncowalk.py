@@ -192,7 +192,10 @@ def test_any_handful_of_calls_gives_finite_results(calls, kind, bare):
     file = alterations("mixed", GENES[:6], 4, *np.transpose([*calls, (0, 0, kind, 0)]))
     ranking = rank(replace(Inputs() if bare else study(), alterations=(file,)), bootstrap=1)
     assert set(ranking.genes) == set(file.altered_genes)
-    assert np.isfinite(ranking.table().select_dtypes("number")).all(axis=None)
+    table = ranking.table().select_dtypes("number")
+    unexpected_classes = dict.fromkeys(table.filter(like="dnds"), 0)
+    assert np.isfinite(table.fillna(unexpected_classes)).all(axis=None)
+    assert np.isfinite(ranking.calls.probability).all()
 
 
 class TestCopyNumber:

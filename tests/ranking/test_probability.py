@@ -8,11 +8,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from oncowalk.model import AlterationKind as Kind
+from oncowalk.model import Inputs
 from oncowalk.ranking import rank
+from oncowalk.ranking.driver_model.atlas.summary import pooled, summarize
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS as HYPER
 from oncowalk.ranking.driver_model.probability import driver_calls, probabilities
 from tests.ranking.simulated_cohorts import Design
-from tests.ranking.test_atlas import GENES, ONCOGENE, SUPPRESSOR, atlas, broken, cohort, hotspot
+from tests.ranking.test_atlas import (
+    GENES,
+    ONCOGENE,
+    SUPPRESSOR,
+    UNKNOWN,
+    atlas,
+    broken,
+    cohort,
+    hotspot,
+)
 
 
 @pytest.mark.parametrize("prior_is_right", [True, False])
@@ -61,3 +72,36 @@ def test_a_hotspot_drives_and_a_nonsense_call_in_the_oncogene_does_not(others):
     assert oncogene["C9-80"] < 0.05
     assert oncogene["C9-81"] < 0.6
     assert (calls["probability"][calls["gene"] == GENES[SUPPRESSOR]] > 0.95).sum() == 15
+
+
+def test_an_atlas_that_hardly_selects_an_oncogene_does_not_make_its_truncations_drive():
+    other = pooled([summarize("other", cohort(1, broken(UNKNOWN, 2)))[0]])
+    inputs = cohort(9, hotspot(UNKNOWN, 20), broken(UNKNOWN, 2))
+    calls = rank(replace(inputs, atlas=other)).calls.table()
+    nonsense = calls[(calls["gene"] == GENES[UNKNOWN]) & (calls["kind"] == "nonsense")]
+    assert nonsense["probability"].tolist() == pytest.approx([0, 0], abs=0.2)
+
+
+@pytest.mark.parametrize("patients", [40, 150])
+def test_a_quiet_cohort_with_no_list_of_genes_has_only_its_own_drivers(patients):
+    design = Design(patients=patients, burden=40, hypermutators=0, suppressors=2, driven=0.4)
+    calls = design.draw(0).calls
+    present = np.bincount(calls.gene, minlength=len(calls.genes)) > 0
+    ranking = rank(Inputs(alterations=(calls.renamed(np.where(present, calls.genes, "")),)))
+    table = ranking.table().set_index("gene").sort_index()
+    assert not any("more deeply" in note for note in ranking.notes)
+    assert (table["call"][:2] == "driver").all()
+    assert table["probability"][2:].sum() < 10
+    assert (table["dnds_missense_low"] > 1).mean() < 0.05
+    assert np.isfinite(table["dnds_missense_high"]).all()
+
+
+def test_genes_that_are_listed_only_for_having_a_call_are_not_likelier_for_it():
+    log_bf, every = np.full(2000, np.log(3)), np.ones(2000, bool)
+    assert probabilities(log_bf, np.zeros(2000), every, 18_000, HYPER).sum() < 10
+
+
+def test_a_matrix_has_no_dnds():
+    calls = cohort(9, hotspot(ONCOGENE, 20)).calls
+    matrix = replace(calls, assay="matrix", kind=np.full_like(calls.kind, Kind.UNSPECIFIED))
+    assert rank(Inputs(alterations=(matrix,))).table().filter(like="dnds").isna().all(axis=None)

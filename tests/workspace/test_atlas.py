@@ -1,5 +1,7 @@
 """The atlas and the calls of drivers, through the database."""
 
+import shutil
+
 import pandas as pd
 import pytest
 
@@ -8,6 +10,7 @@ from tests.ranking.test_atlas import GENES, ONCOGENE, SUPPRESSOR, broken, cohort
 
 SELECTED = "MATCH (g:Gene)-[s:SELECTED_IN]->(c:AtlasCohort {name: $name}) RETURN g.symbol, s.role"
 SCORED_CALLS = "MATCH ()-[a:ALTERED_IN]->() RETURN count(a.probability) AS calls"
+AS_BEFORE_CALLS = "MATCH (run:Run {cohort: 'OLD'})-[s:SCORED]->() REMOVE run.drivers, s.call"
 EFFECTS = {"silent": "Silent", "missense": "Missense_Mutation", "nonsense": "Nonsense_Mutation"}
 
 
@@ -28,6 +31,12 @@ def test_an_atlas_is_built_used_and_removed(workspace, tmp_path):
     assert "Now stale" in str(workspace.load_atlas(tmp_path / "*.tsv"))
     workspace.load_gene_features(pd.DataFrame({"gene": GENES, "coding_length": 1500}))
     assert "The atlas has 3 cohorts with 300 tumours" in str(workspace.load_atlas("own"))
+    with pytest.raises(InputError, match=r"would replace atlas own\."):
+        workspace.load_atlas(shutil.copy(tmp_path / "lung.tsv", tmp_path / "own.tsv"))
+    rows(members()["lung"])[100:].to_csv(tmp_path / "twice.tsv", sep="\t", index=False)
+    again = workspace.load_atlas(tmp_path / "twice.tsv")
+    assert "most of their tumours are in another cohort: twice." in str(again)
+    workspace.remove("atlas", "twice")
     found = workspace.query(SELECTED, {"name": "lung"}).values.tolist()
     assert [oncogene, "oncogene"] in found
     assert [suppressor, "suppressor"] in found
@@ -55,6 +64,17 @@ def test_an_atlas_is_built_used_and_removed(workspace, tmp_path):
         workspace.load_atlas("nowhere")
     with pytest.raises(InputError, match="calls drivers"):
         workspace.rank("OWN", "frequency", drivers=True)
+    workspace.rank("OWN", "frequency")
+    with pytest.raises(InputError, match="frequency ranking of OWN calls no drivers"):
+        workspace.query(
+            "unexplained-patients", {"cohort": "OWN", "method": "frequency", "call": "driver"}
+        )
+    workspace.load_mutations(rows(cohort(8, hotspot(ONCOGENE, 20))), "OLD")
+    workspace.rank("OLD")
+    workspace.query(AS_BEFORE_CALLS, write=True)
+    specific = workspace.query("specific-genes", {"cohort": "OWN", "among": "old,"})
+    assert specific["gene"].tolist() == [suppressor]
+    workspace.remove("cohort", "OLD")
     workspace.remove("scores", cohort="OWN")
     assert workspace.query(SCORED_CALLS)["calls"][0] == 0
     assert "The atlas has 2 cohorts" in str(workspace.remove("cohort", "OWN"))

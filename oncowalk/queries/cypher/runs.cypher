@@ -2,6 +2,9 @@
 MATCH (run:Run) WHERE run.score_property IS NOT NULL
 RETURN run {.*, top_genes: null} AS run ORDER BY run.cohort, run.score_property;
 
+// name: calls_drivers
+MATCH (run:Run {score_property: $score}) RETURN run.drivers IS NOT NULL AS calls;
+
 // name: delete
 MATCH (run:Run {score_property: $score}) DETACH DELETE run;
 

@@ -22,13 +22,13 @@ CALL (run, by_calls) {
   WITH run WHERE by_calls
   MATCH (run)-[scored:SCORED]->(g) WHERE scored.call IN split($call, ',') RETURN g
 }
-CALL (g, others) {
+CALL (g, others, by_calls) {
   UNWIND others AS other OPTIONAL MATCH (other)-[there:SCORED]->(g)
-  RETURN min(g[other.rank_property]) AS best_rank_elsewhere, count(there.call) AS called_elsewhere
+  WITH g[other.rank_property] AS rank, CASE WHEN by_calls AND other.drivers IS NOT NULL
+       THEN there.call IS NOT NULL ELSE g[other.rank_property] <= $elsewhere END AS found
+  RETURN min(rank) AS best_rank_elsewhere, count(CASE WHEN found THEN 1 END) AS found_elsewhere
 }
-WITH run, g, best_rank_elsewhere
-WHERE CASE WHEN by_calls THEN called_elsewhere = 0
-      ELSE coalesce(best_rank_elsewhere > $elsewhere, true) END
+WITH run, g, best_rank_elsewhere WHERE found_elsewhere = 0
 OPTIONAL MATCH (run)-[scored:SCORED]->(g)
 RETURN g[run.rank_property] AS rank, g.symbol AS gene, best_rank_elsewhere, g.name AS name,
        scored.call AS call, scored.probability AS probability

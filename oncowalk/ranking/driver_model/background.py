@@ -89,6 +89,10 @@ class Background:
     unseen: float = 0.0
     """How many more genes were likely assayed, with no call to show for it."""
 
+    @property
+    def share_seen(self) -> float:
+        return len(self.sigma) / (len(self.sigma) + self.unseen)
+
     @classmethod
     def of_variants(
         cls,

@@ -85,7 +85,7 @@ def _variant_shares(
     oncogene = sums(sites.gene, hot * sites.hits, size) >= hyper.oncogene_hit_share * placed
     oncogene &= placed > 0
     if patterns is not None:
-        oncogene &= patterns.missense_led(0.5) >= 0.5
+        oncogene &= ~patterns.truncation_led
     weights[calls.truncating & oncogene[calls.gene], 1:] *= hyper.oncogene_truncation_odds
     n, mean, k = (
         it[:, None] for it in (counts[kind, calls.gene], means[kind, calls.gene], shape[calls.gene])

@@ -46,7 +46,8 @@ def deep_reading(
     """
     size = len(background.assayed)
     expected = np.zeros((3, size))
-    expected[:, background.assayed] = background.expected
+    # Where genes without a call are missing, the rest have more than their rates predict.
+    expected[:, background.assayed] = background.expected / background.share_seen
     silent = screen.take(screen.coding & ~screen.altering)
     if not len(silent):
         return None

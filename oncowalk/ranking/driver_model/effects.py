@@ -4,9 +4,12 @@ import numpy as np
 from scipy.special import betaincinv
 
 from oncowalk.model import Flags, Floats
+from oncowalk.model.alterations import POINT_VARIANTS
 from oncowalk.ranking.driver_model.evidence import Evidence
 
 _TAIL = 0.025
+_HIGHEST_LIMIT = 1e6
+"""Stands for no upper limit, where a gene's background is all but unknown."""
 
 
 def neutral_calls(evidence: Evidence) -> tuple[Floats, Floats, Floats]:
@@ -19,8 +22,11 @@ def neutral_calls(evidence: Evidence) -> tuple[Floats, Floats, Floats]:
     observed, expected, variance = np.zeros((2, size)), np.zeros((2, size)), np.zeros(size)
     for fit in evidence.fits:
         background, shape = fit.background, 1 / np.expm1(fit.background.sigma**2)
-        rate = (shape + background.counts[0]) / (shape + background.expected[0])
-        own = fit.on_genome(background.expected[1:] * rate)
+        least_seen = min(len(shape) / evidence.hyper.exome_genes, 1)
+        # With no list of genes, the fit may spread the calls over more than an exome has.
+        means = background.expected * max(least_seen / background.share_seen, 1)
+        rate = (shape + background.counts[0]) / (shape + means[0])
+        own = fit.on_genome(means[1:] * rate)
         expected += own
         variance += own.sum(axis=0) ** 2 * fit.on_genome(1 / (shape + background.counts[0]))
         repeats = fit.screen.weights(fit.hyper)
@@ -38,6 +44,8 @@ def dnds(evidence: Evidence, genes: Flags) -> dict[str, Floats]:
     ``k/e · x/(1 − x)``, with x the 2.5% point of Beta(n, k) and the 97.5% point of Beta(n + 1, k).
     """
     observed, expected, shape = (it[..., genes] for it in neutral_calls(evidence))
+    # A 0/1 matrix does not tell a call's class.
+    expected *= all(POINT_VARIANTS.mask(fit.screen.kind).all() for fit in evidence.fits)
     columns = {}
     for name, n, mean in zip(("missense", "truncating"), observed, expected, strict=True):
         known = np.where(mean > 0, mean, np.nan)
@@ -49,5 +57,6 @@ def dnds(evidence: Evidence, genes: Flags) -> dict[str, Floats]:
 def ratio_limits(calls: Floats, expected: Floats, shape: Floats) -> tuple[Floats, Floats]:
     """The 95% limits of ``calls / expected``, as :func:`dnds` gives them."""
     low = np.where(calls > 0, betaincinv(np.maximum(calls, 1e-9), shape, _TAIL), 0)
-    high = betaincinv(calls + 1, shape, 1 - _TAIL)
-    return shape / expected * low / (1 - low), shape / expected * high / (1 - high)
+    rest = betaincinv(shape, calls + 1, _TAIL)  # 1 − x, as x itself may round to 1
+    high = np.minimum(shape / expected * (1 - rest) / rest, _HIGHEST_LIMIT)
+    return shape / expected * low / (1 - low), high

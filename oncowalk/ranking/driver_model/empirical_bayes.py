@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from oncowalk.errors import ConvergenceError
-from oncowalk.model import Floats
+from oncowalk.model import Flags, Floats
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,14 @@ class Hyperprior:
     mean: float
     deviation: float
     lowest: float = 0.0
+
+
+def log_share_seen(assayed: Flags, unseen: int) -> float:
+    """What to add to each log Bayes factor where ``unseen`` genes are missing, as they had no call.
+
+    Merely having a call would otherwise pass for evidence, in every gene at once.
+    """
+    return -float(np.log1p(unseen / max(assayed.sum(), 1)))
 
 
 def fit_weights(

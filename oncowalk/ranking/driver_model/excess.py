@@ -49,7 +49,7 @@ def burden_ratios(screen: Screen, calls: Screen, hyper: Hyperparameters) -> Floa
     size = int(screen.patient.max()) + 1
     counts = np.bincount(coding.indel * size + coding.patient, minlength=2 * size).reshape(2, size)
     burden = counts.sum(axis=0)
-    usual = counts.sum(axis=1, keepdims=True) / burden.sum()
+    usual = np.maximum(counts.sum(axis=1, keepdims=True), 1e-9) / burden.sum()
     pseudocount = hyper.indel_pseudocount
     neutral = burden * (counts + pseudocount * usual) / (burden + pseudocount)
     selected = burden**hyper.burden_power * (burden > 0)

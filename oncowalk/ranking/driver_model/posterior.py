@@ -1,4 +1,4 @@
-"""Evidence and prior added up, as the log odds that each gene drives the cohort."""
+"""Evidence and prior added up, as each gene's score."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 
 from oncowalk.model import Floats
 from oncowalk.ranking.driver_model.credit import Credit
-from oncowalk.ranking.driver_model.empirical_bayes import Hyperprior, fit_weights
+from oncowalk.ranking.driver_model.empirical_bayes import Hyperprior, fit_weights, log_share_seen
 from oncowalk.ranking.driver_model.evidence import Evidence
 
 
@@ -78,8 +78,7 @@ def _fitted(
     }
     hyperpriors = [Hyperprior(np.log(driver_share) + shift, deviation, -np.inf)]
     hyperpriors += [Hyperprior(*normals[name]) for name in scaled]
-    # Where genes without a call are missing, merely having one must not pass for evidence.
-    seen = -np.log1p(evidence.unseen / max(assayed.sum(), 1))
+    seen = log_share_seen(assayed, evidence.unseen)
     log_bf = evidence.log_bf[assayed] + seen
     baseline, *fitted = fit_weights(design, hyperpriors, offset[assayed], log_bf)
     weights = dict(zip(scaled, map(float, fitted), strict=True))

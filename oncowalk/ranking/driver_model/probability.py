@@ -5,7 +5,7 @@ from scipy.special import expit
 
 from oncowalk.model import Flags, Floats, Names
 from oncowalk.model.rankings import CANDIDATE, DRIVER
-from oncowalk.ranking.driver_model.empirical_bayes import fit_shares
+from oncowalk.ranking.driver_model.empirical_bayes import fit_shares, log_share_seen
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
 
 
@@ -42,10 +42,11 @@ def probabilities(
     prior = np.minimum(prior - np.median(prior), hyper.probability_max_prior)
     parts = np.exp(np.outer(prior, powers))
     genes = len(prior) + unseen
-    parts /= parts.sum(axis=0) * (genes + hyper.baseline_pseudocount) / len(prior)
-    odds = parts @ fit_shares(parts, log_bf[assayed], strengths, drivers)
+    parts /= parts.sum(axis=0) * (genes + hyper.baseline_pseudocount) / genes
+    evidence = log_bf[assayed] + log_share_seen(assayed, unseen)
+    odds = parts @ fit_shares(parts, evidence, strengths, drivers)
     found = np.zeros(len(log_bf))
-    found[assayed] = expit(np.log(np.minimum(odds, hyper.probability_max_odds)) + log_bf[assayed])
+    found[assayed] = expit(np.log(np.minimum(odds, hyper.probability_max_odds)) + evidence)
     return found
 
 

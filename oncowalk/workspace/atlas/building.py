@@ -53,6 +53,8 @@ def build_atlas(pending: Pending) -> Iterator[str]:
     tumors, genes = len(atlas.tumors.patient), len(set(atlas.selected.gene))
     cohorts = f"{len(atlas):,} cohort{'s' * (len(atlas) > 1)}"
     yield f"The atlas has {cohorts} with {tumors:,} tumours, and {genes:,} selected genes."
+    if repeats := [part.name for part in parts if part.name not in atlas.cohorts]:
+        yield f"Not counted, as most of their tumours are in another cohort: {first_few(repeats)}."
     if doubted:
         yield f"Quality control discounted artefacts or regrouped tumours in {first_few(doubted)}."
     if not after.of(InputKind.FEATURES):

@@ -36,8 +36,9 @@ def require_replaceable(
             f"To add it, give it a name=; to replace that load, say name={old.load_name!r}."
         )
     if load.spec.adds_up and set(patients[0]).isdisjoint(patients[1]):
+        others = ", which has other patients" * bool(len(patients[0]))
         raise InputError(
-            f"{load.file} would replace {old.path}, which has other patients.\n"
+            f"{load.file} would replace {old.path or old.full_title}{others}.\n"
             "To add it, give it another --name; to replace that load, remove it first."
         )
 

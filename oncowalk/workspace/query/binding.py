@@ -16,6 +16,7 @@ from oncowalk.queries.adhoc.parameters import (
     values_for,
 )
 from oncowalk.queries.store.runs import Run
+from oncowalk.ranking import DEFAULT_METHOD
 from oncowalk.workspace import lookup
 from oncowalk.workspace.contents import Contents, Part
 from oncowalk.workspace.inputs import INPUTS
@@ -80,6 +81,11 @@ class Binding:
             found = self.values[parameter.name] = finder.find(parameter.kind, typed, chosen)
             if parameter.kind in ("gene", "method") and folded(found) != folded(typed):
                 self.notes.append(f"Using the {parameter.kind} {found}.")
+        # Where call has a default, the query itself falls back on the top genes.
+        filters = (it for it in self.question.parameters if it.kind == "calls" and not it.default)
+        labels = [self.values[it.name] for it in named if it.kind == "method"]
+        if kinds.get("cohort") and labels and any(self.values.get(it.name) for it in filters):
+            finder.require_calls(labels[0])
         self.notes += map(lookup.staleness, finder.stale)
         if cohort := kinds.get("cohort"):
             parts = [Part.of(kind, contents.cohort(cohort)) for kind in INPUTS]
@@ -130,7 +136,7 @@ class _Finder:
             case "method":
                 return self._label(typed, chosen)
             case "groups":
-                return "\t".join(self._group(name.strip()) for name in typed.split(","))
+                return "\t".join(map(self._group, filter(None, map(str.strip, typed.split(",")))))
             case "network":
                 return self._contents.named(InputKind.NETWORK, None, typed).name
             case "gene":
@@ -140,6 +146,15 @@ class _Finder:
             case "term":
                 return lookup.term_named(self._contents, typed)
         return typed
+
+    def require_calls(self, label: str) -> None:
+        run = lookup.run_labelled(self._runs, label, self._cohort or "")
+        (found,) = self._contents.connection.run("runs.calls_drivers", score=run.score_property)
+        if not found["calls"]:
+            raise InputError(
+                f"The {run.label} ranking of {run.cohort} calls no drivers. Leave out call, or "
+                f"rank the cohort anew with the {DEFAULT_METHOD} method."
+            )
 
     def _group(self, typed: str) -> str:
         """A ranked cohort as ``COHORT/``, or a subtype as ``COHORT/SUBTYPE``."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from oncowalk.errors import InputError
+from oncowalk.model.rankings import DRIVER
 from oncowalk.queries.store.database import Database
 from oncowalk.ranking import DEFAULT_METHOD
 from oncowalk.workspace.benchmarks import annotated
@@ -40,7 +41,7 @@ def rank_cohorts(database: Database, request: RankRequest) -> RankResult:
             wanted = None if request.patient.lower() == _ALL_PATIENTS else request.patient
             table = patient_table(ranked.ranking.patients, wanted, options.altered_only)
         if request.drivers:
-            table = table[table["call"] == "driver"].reset_index(drop=True)
+            table = table[table["call"] == DRIVER].reset_index(drop=True)
         if request.annotate is not None:
             table = annotated(table, request.annotate, contents)
         return replace(result, table=table)

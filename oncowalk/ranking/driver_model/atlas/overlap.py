@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from oncowalk.model import Alterations, Atlas, Flags, names, positions
+from oncowalk.model.atlas import Tumors
 
 SKETCH = 12
 """Calls kept of each tumour by position, and as many by residue, which holds across builds."""
@@ -44,13 +45,37 @@ def overlapping(atlas: Atlas, calls: Alterations) -> Flags:
     ids = names({id.upper() for id in (*calls.samples.id, *calls.samples.patient)})
     same = positions(tumors.patient, ids) >= 0
     for sort, rows in enumerate(_hashed(calls)):
-        tumor, place = np.nonzero(tumors.sketch[:, sort])
-        known = pd.DataFrame({"hash": tumors.sketch[tumor, sort, place], "tumor": tumor})
-        both = rows[rows["hash"].isin(known["hash"])].drop_duplicates().merge(known)
-        matches = both.groupby(["tumor", "sample"]).size().groupby("tumor").max()
-        needed = np.maximum(_SHARE * np.bincount(tumor)[matches.index], _FEWEST)
-        same[matches.index[matches >= needed]] = True
+        same[_matches(_kept(tumors, sort), rows)[0]] = True
     return np.bincount(tumors.cohort[same], minlength=len(atlas)) > 0
+
+
+def repeated(atlas: Atlas) -> Flags:
+    """Which cohorts have most of their tumours in a larger one, or in an earlier one of their size.
+
+    Counted twice, their passengers would seem to recur. Ids are ignored, as studies reuse them.
+    """
+    tumors, size = atlas.tumors, len(atlas)
+    place = np.argsort(np.argsort(-np.bincount(tumors.cohort, minlength=size), kind="stable"))
+    standing, again = place[tumors.cohort], np.zeros(len(tumors.cohort), dtype=bool)
+    for kept in (_kept(tumors, sort) for sort in range(tumors.sketch.shape[1])):
+        tumor, other = _matches(kept, kept.rename(columns={"tumor": "sample"}))
+        again[tumor[standing[other] < standing[tumor]]] = True
+    recognizable = np.count_nonzero(tumors.sketch, axis=2).max(axis=1) >= _FEWEST
+    found, possible = (np.bincount(tumors.cohort, it, size) for it in (again, recognizable))
+    return 2 * found > possible
+
+
+def _kept(tumors: Tumors, sort: int) -> pd.DataFrame:
+    tumor, place = np.nonzero(tumors.sketch[:, sort])
+    return pd.DataFrame({"hash": tumors.sketch[tumor, sort, place], "tumor": tumor})
+
+
+def _matches(kept: pd.DataFrame, rows: pd.DataFrame) -> NDArray[np.intp]:
+    """2 × pairs: a tumour of ``kept``, and a sample of ``rows`` that has enough of its hashes."""
+    both = rows[rows["hash"].isin(kept["hash"])].drop_duplicates().merge(kept)
+    pairs = both.groupby(["tumor", "sample"]).size().reset_index(name="shared")
+    needed = np.maximum(_SHARE * np.bincount(kept["tumor"])[pairs["tumor"]], _FEWEST)
+    return pairs.loc[pairs["shared"] >= needed, ["tumor", "sample"]].to_numpy(np.intp).T
 
 
 def _hashed(calls: Alterations) -> list[pd.DataFrame]:

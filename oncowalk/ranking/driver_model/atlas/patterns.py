@@ -6,11 +6,18 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, logit
 
-from oncowalk.model import Atlas, Floats, Names, positions
+from oncowalk.model import Atlas, Flags, Floats, Names, positions
+from oncowalk.model.atlas import Residues, rows_where
 from oncowalk.ranking.driver_model.background import Background, expected_counts
 from oncowalk.ranking.driver_model.hotspots import Sites
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
 from oncowalk.ranking.driver_model.likelihood import sums
+
+
+def recurrent(rows: Residues, hyper: Hyperparameters) -> Residues:
+    """Without the residues that these cohorts hit too seldom for a hotspot."""
+    sites, site = Sites.of(rows.gene, rows.residue, rows.hits.astype(float))
+    return rows_where(rows, sites.hits[site] > hyper.hotspot_floor)
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class Patterns:
         )
         selected *= atlas.log_bf > 0
         votes = np.array([total(selected * atlas.missense_led), total(selected)])
-        rows = atlas.residues
+        rows = recurrent(atlas.residues, hyper)
         gene = positions(atlas.genes, genes)[rows.gene]
         kept = gene >= 0
         sites, _ = Sites.of(gene[kept], rows.residue[kept], rows.hits[kept].astype(float))
@@ -49,6 +56,12 @@ class Patterns:
     def missense_led(self, usual: float) -> Floats:
         """The chance that selection favours missense variants; ``usual`` counts as one vote."""
         return (self.votes[0] + usual) / (self.votes[1] + 1)
+
+    @property
+    def truncation_led(self) -> Flags:
+        """Whether truncating variants win the vote by over half a cohort, which noise does not."""
+        missense, every = self.votes
+        return np.asarray(every - missense > missense + 0.5)
 
     def adjusted(self, background: Background) -> Background:
         """With the atlas's rates as a further covariate, whose slope this cohort sets."""

@@ -7,10 +7,10 @@ import numpy as np
 
 from oncowalk.errors import MissingDataError
 from oncowalk.model import Alterations, Atlas, Floats, Inputs, names
-from oncowalk.model.atlas import Residues, Selected, Tumors, rows_where
-from oncowalk.ranking.driver_model.atlas.overlap import sketches
+from oncowalk.model.atlas import Residues, Selected, Tumors
+from oncowalk.ranking.driver_model.atlas.overlap import repeated, sketches
+from oncowalk.ranking.driver_model.atlas.patterns import recurrent
 from oncowalk.ranking.driver_model.evidence import Evidence, Genome
-from oncowalk.ranking.driver_model.hotspots import Sites
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS, Hyperparameters
 from oncowalk.ranking.driver_model.likelihood import log_marginal
 from oncowalk.ranking.driver_model.roles import roles
@@ -88,7 +88,7 @@ def _fast(evidence: Evidence) -> Floats:
 
 
 def pooled(parts: Sequence[Atlas], hyper: Hyperparameters = DEFAULTS) -> Atlas:
-    """The cohorts together, without the residues that are too rare to be hotspots in any subset.
+    """The cohorts together, less any that repeats another, and less residues too rare to matter.
 
     Parameters
     ----------
@@ -98,6 +98,5 @@ def pooled(parts: Sequence[Atlas], hyper: Hyperparameters = DEFAULTS) -> Atlas:
         The model's constants.
     """
     atlas = Atlas.joined(parts)
-    rows = atlas.residues
-    sites, site = Sites.of(rows.gene, rows.residue, rows.hits.astype(float))
-    return replace(atlas, residues=rows_where(rows, sites.hits[site] > hyper.hotspot_floor))
+    atlas = atlas.of_cohorts(~repeated(atlas))
+    return replace(atlas, residues=recurrent(atlas.residues, hyper))
