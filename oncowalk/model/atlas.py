@@ -134,7 +134,7 @@ class Atlas:
     def about(self, genes: Names) -> "Atlas":
         """Only the cohorts that assayed any of these genes; simulated ones share none with real."""
         columns = positions(self.genes, genes) >= 0
-        return self.of_cohorts(self.log_bf[:, columns].any(axis=1))
+        return self.of_cohorts(np.count_nonzero(self.log_bf[:, columns], axis=1) > 0)
 
     def of_cohorts(self, kept: Flags) -> "Atlas":
         """Only the cohorts that ``kept`` marks."""
