@@ -1,5 +1,6 @@
 """Clinical tables: any columns about patients or samples."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -8,19 +9,24 @@ import pandas as pd
 
 from oncowalk.loader.clinical_columns import Typed, typed
 from oncowalk.loader.clinical_rows import id_columns, rows_of
+from oncowalk.loader.samples import SAMPLE_COLUMNS, is_barcode
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
+from oncowalk.loader.table.columns import are_numbers, listed
 from oncowalk.loader.table.layout import split
+from oncowalk.loader.table.matrices import is_annotation_name
 from oncowalk.loader.table.origin import Data
 from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import Clinical, Index, Loaded, Samples, names
 from oncowalk.model.clinical import ColumnType, agreed, column_key, property_name
 
-_GENOMIC = ("Hugo_Symbol", "Gene Symbol", "symbol", "chr", "chrom", "chromosome")
+_GENOMIC = ("Hugo_Symbol", "Gene Symbol", "symbol", "chr", "chrom", "chromosome", "Breakpoint1")
 _DECLARED_TYPES = {"STRING", "NUMBER", "BOOLEAN"}
 _MAFTOOLS_SLOT = "clinical.data"
 _SHOWN = 12
+_MOST_MEASURES = 500
+"""More columns of numbers than this are genes."""
 
 
 def read_clinical(
@@ -58,6 +64,11 @@ def read_clinical(
     who = id_columns(table, sample_column, patient_column)
     wanted = [i for i in table.columns if i not in who and column_key(table.header[i])]
     limits.CLINICAL_COLUMNS.check(len(wanted), table.stream.origin)
+    if not (sample_column or patient_column) and _is_matrix(table, who, wanted):
+        raise stream.error(
+            f"seems to be a matrix of genes and samples ({listed(table.header, 4)}). Use `oncowalk"
+            " load expression`, or give --sample-column if its rows are samples' clinical data."
+        )
     if not wanted and None in who:
         raise table.stream.error("has names but no other column. Check the file's separator.")
     sample, patient, *columns = table.read([*who, *wanted], limit=limits.clinical(len(wanted))).text
@@ -82,6 +93,20 @@ def read_clinical(
     if unnamed := [i + 1 for i in table.columns if i not in (*who, *wanted)]:
         tally.notes.append(f"Columns with no name were passed over: {_first(map(str, unnamed))}.")
     return Loaded(value, tally.account())
+
+
+def _is_matrix(table: Table, who: tuple[int | None, int | None], columns: list[int]) -> bool:
+    """Whether its columns hold numbers, and are named as samples or genes are."""
+    others = [i for i in columns[:50] if not is_annotation_name(table.header[i])]
+    headers = [table.header[i] for i in others]
+    if len(others) < 2 or not all(are_numbers(table.head(i)) for i in others):
+        return False
+    if all(map(is_barcode, headers)) or len(columns) > _MOST_MEASURES:
+        return True
+    named = who[1] is not None or table.find(*SAMPLE_COLUMNS) is not None
+    rows = table.head(who[0] or 0)
+    numbered = all(re.search(r"\d", header) for header in headers)
+    return not named and not any(map(is_barcode, rows)) and (numbered or table.has("TPM"))
 
 
 def _declared_text(table: Table) -> set[int]:

@@ -155,7 +155,7 @@ def test_globs_and_their_names(tmp_path):
         ({"a.maf": maf("A", "TP53"), "b.maf": "<html>"}, "", r"b\.maf is a web page"),
         ({"a.maf": maf("A", "TP53"), "b.maf": ""}, "", r"b\.maf"),
         ({"a.maf": maf("A", "TP53"), "b.txt": "Ask Jo first."}, "", r"(?s)b\.txt.*with a glob"),
-        ({"a.maf": MAF, "b.maf": MAF}, "", "calls has no variants"),
+        ({"a.maf": maf("A", "."), "b.maf": MAF}, "", "calls has no variants"),
         ({"README": "x"}, "", "holds no data file, only README"),
         ({"a.maf": MAF}, "*.vcf", "No file matches"),
     ],

@@ -219,7 +219,7 @@ TWO = record(reads="GT 0/1 0/1")
 @pytest.mark.parametrize(
     ("rows", "options", "cause"),
     [
-        ([record(None, info="DP=3")], {"fields": None}, "vep --cache .* -o P7.vep.vcf"),
+        ([record(None, info="DP=3")], {"fields": None}, "vep --cache .* -o P7.mutect2.vep.vep.vcf"),
         ([TWO], {"samples": "a b"}, "which is the tumour.*--tumor"),
         ([TWO], {"samples": "a b", "tumor": "c"}, "no sample that --tumor 'c' names"),
         ([record()], {"samples": "NORMAL"}, "only normal samples"),

@@ -27,6 +27,8 @@ class Calls:
     patient: Column | None = None
     sequenced: tuple[str, ...] = ()
     """The samples that the file's header lists, with or without a call."""
+    normals: tuple[str, ...] = ()
+    """The samples that a VCF's tumours were compared with."""
     lists_all: bool = True
     """As ``Alterations.lists_all``."""
     gene_ids: tuple[str, ...] = ()

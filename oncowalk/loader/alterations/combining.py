@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
@@ -49,15 +49,19 @@ class FileCalls:
         return cls(name, Calls(**columns))
 
     @cached_property
+    def tumors(self) -> set[str]:
+        return {*self.calls.sample.values, *self.calls.sequenced} - {""}
+
+    @property
     def tumor(self) -> str | None:
         """Its tumour, if it has just one."""
-        named = {*self.calls.sample.values, *self.calls.sequenced} - {""}
-        return named.pop() if len(named) == 1 else None
+        return min(self.tumors) if len(self.tumors) == 1 else None
 
-    def of_tumor(self, name: str) -> "FileCalls":
-        """With its one tumour under another name."""
-        sample = self.calls.sample.mapped(lambda typed: typed and name)
-        return replace(self, calls=replace(self.calls, sample=sample, sequenced=(name,)))
+    def renamed(self, name: Callable[[str], str]) -> "FileCalls":
+        """With its tumours under other names."""
+        sample = self.calls.sample.mapped(lambda typed: typed and name(typed))
+        sequenced = tuple(map(name, sorted(self.tumors)))
+        return replace(self, calls=replace(self.calls, sample=sample, sequenced=sequenced))
 
 
 def _taken(field: Any, rows: Flags) -> Any:

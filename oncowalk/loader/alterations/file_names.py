@@ -10,8 +10,10 @@ from oncowalk.loader.table.streams import Stream
 
 _PLACEHOLDER = re.compile(r"tumou?r([-_ ]?sample)?|sample|primary|default|unnamed", re.IGNORECASE)
 _PIPELINE_WORD = re.compile(
-    r"(?<![^._ -])(mutect\d?|strelka\d?|varscan\d?|muse|(somatic)?sniper|vardict|lofreq|pindel"
-    r"|freebayes|sage|lancet|octopus|tnscope|dragen|deepsomatic|caveman|gatk\d?|vep\d*|snpeff"
+    r"(?<![^._ -])(mutect2?|strelka2?|varscan2?|muse|(somatic)?sniper|vardict|lofreq|pindel"
+    r"|freebayes|sage|lancet|octopus|tnscope|dragen|deepsomatic|caveman|gatk[34]?|vep(\d{2,3})?"
+    r"|snpeff|purple|pave|clairs|bcftools|sentieon|(strelka)?(somatic)?workflow|analysis|calling"
+    r"|annotations?|all(?=\.somatic)|hc|norm(ali[sz]ed)?|sorted|raw|unfiltered|chr(\d\d?|[xym]t?)"
     r"|annovar|funcotat(or|ed)|oncotat(or|ed)|ann|annotated|filter(ed)?|pass(ed)?|somatic|snvs?"
     r"|star[._-]?fusion|arriba|fusions?|predictions|abridged|coding_effect|outdir"
     r"|cnvkit|facets|cncf|segments|called"
@@ -51,6 +53,12 @@ def tumor_name(origin: Origin) -> str:
     own = map(_without_pipeline, (stem(origin.name), *folders))
     name = next((it for it in own if it and not is_placeholder(it)), origin.name)
     return name.encode(errors="replace").decode()
+
+
+def names_no_tumor(path: str) -> bool:
+    """Whether a file's own name has nothing but a pipeline's words."""
+    own = _without_pipeline(stem(path.rpartition("/")[2]))
+    return not own or is_placeholder(own)
 
 
 def _without_pipeline(name: str) -> str:

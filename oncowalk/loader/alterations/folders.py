@@ -1,13 +1,15 @@
-"""Which of many files hold calls, and whose tumours they are if the files do not say."""
+"""The calls of a folder: which of its files hold them, read one by one."""
 
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from oncowalk.errors import InputError
+from oncowalk.loader.alterations.by_products import ByProduct, Unfinished, require_finished
 from oncowalk.loader.alterations.calls import Calls
 from oncowalk.loader.alterations.combining import FileCalls, combined, count_of
 from oncowalk.loader.alterations.file_names import tumor_names
+from oncowalk.loader.alterations.file_tumors import with_tumors_settled
 from oncowalk.loader.alterations.gistic import beside_gistic_calls
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.columns import listed
@@ -30,43 +32,50 @@ def calls_by_assay(
 ) -> list[Calls]:
     """Read the files one by one, keeping only what counts. ``besides`` are the options' files."""
     members, passed_over = _with_calls(files, besides)
-    tumors = tumor_names(list(members), files.path.name if files.path else files.name)
+    folder = files.path.name if files.path else files.name
+    tumors = dict(zip(members, tumor_names(list(members), folder), strict=True))
     whole = Stream(Origin.standing_for(files.name, str(files)))
     found: list[FileCalls] = []
+    refused: dict[str, ByProduct] = {}
     task, rows = f"Reading the {count_of(len(members))} of {files.name}", 0
     for done, (name, origin) in enumerate(members.items()):
         progress(task, done, len(members))
         try:
-            found.append(
-                FileCalls.of(name, read(Stream(replace(origin, tumor=tumors[done]))), whole)
-            )
+            calls = read(Stream(replace(origin, tumor=tumors[name])))
+        except ByProduct as error:
+            refused[name] = type(error)(str(error))  # Its traceback would hold the file's text.
+            continue
         except InputError as error:
             if names_calls(origin.name) or origin.path is None:
                 raise
             remedy = "If it is no file of calls, move it or leave it out with a glob."
             raise InputError(f"{error}\n{remedy}") from None
+        found.append(FileCalls.of(name, calls, whole))
         limits.CALLS.check(rows := rows + len(found[-1].calls.gene), whole.origin)
-    found = _named_alike(found, tumors)
+    require_finished(refused, [it.name for it in found if it.calls.assay == "variants"], tumors)
+    unfinished = [name for name, error in refused.items() if isinstance(error, Unfinished)]
+    of_normals = _of_normals(found)
+    found = with_tumors_settled([it for it in found if it.name not in of_normals], tumors)
     assays = sorted({file.calls.assay for file in found}, key=lambda it: (it != "variants", it))
     every = [combined([it for it in found if it.calls.assay == assay]) for assay in assays]
-    if passed_over:
-        shown = listed(sorted(passed_over), 3)
-        every[0].tally.notes.append(f"Passed over {count_of(len(passed_over))}: {shown}.")
+    left = {
+        "": passed_over,
+        " with an annotated twin": unfinished,
+        " of germline or structural variants": [*refused.keys() - unfinished, *of_normals],
+    }
+    every[0].tally.notes += [
+        f"Passed over {count_of(len(names))}{sort}: {listed(sorted(names), 3)}."
+        for sort, names in left.items()
+        if names
+    ]
     return every
 
 
-def _named_alike(files: Sequence[FileCalls], by_path: Sequence[str]) -> list[FileCalls]:
-    """A file with no name for its tumour takes the one that the tumour's other files give."""
-    given: dict[str, set[str]] = {}
-    for file, tumor in zip(files, by_path, strict=True):
-        if file.tumor and file.tumor != tumor:
-            given.setdefault(tumor, set()).add(file.tumor)
-    return [
-        file.of_tumor(*given[tumor])
-        if file.tumor == tumor and len(given.get(tumor, ())) == 1
-        else file
-        for file, tumor in zip(files, by_path, strict=True)
-    ]
+def _of_normals(files: Sequence[FileCalls]) -> set[str]:
+    """The files of samples that other files have as their normals, and as nothing else."""
+    normals = {name for file in files for name in file.calls.normals}
+    normals -= {name for file in files if file.calls.normals for name in file.tumors}
+    return {file.name for file in files if file.tumor in normals}
 
 
 def _with_calls(files: FileSet, besides: Collection[Origin]) -> tuple[dict[str, Origin], list[str]]:

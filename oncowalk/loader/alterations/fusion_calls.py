@@ -59,7 +59,7 @@ def fusion_calls(table: Table, cancer_type: str | None) -> Calls:
         tally,
         _breakpoints(rows) if sides == 2 else None,
         text["patient"].at(row) if "patient" in rows.present else None,
-        rows.sequenced,
+        sequenced=rows.sequenced,
         lists_all=bool(unfused.any()),
     )
     return calls if sides == 2 else with_fusions_named(calls)

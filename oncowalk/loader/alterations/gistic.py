@@ -51,6 +51,17 @@ def lists_lesions(table: Table) -> bool:
     return table.has("Unique Name", "Wide Peak Limits", "Amplitude Threshold")
 
 
+def require_tumors(table: Table) -> None:
+    """Refuse GISTIC's summaries, which have peaks or scores but no tumours."""
+    by_peak = table.has("peak_start", "genes_in_peak")
+    by_gene = any(key(row[0]) == "widepeakboundaries" for row in table.layout.rows[:6] if row)
+    if by_peak or by_gene or table.has("G-score", "frequency"):
+        raise table.stream.error(
+            "is GISTIC's summary of peaks, which does not say which tumours have them. Load"
+            " GISTIC's folder, its all_thresholded.by_genes.txt, or the segments."
+        )
+
+
 def lesion_calls(table: Table) -> Calls:
     """A tumour at a peak's high threshold has a call in each gene of the wide peak."""
     stream, last = table.stream, table.need("Amplitude Threshold")

@@ -7,7 +7,7 @@ from oncowalk.loader.alterations.filters import Filters
 from oncowalk.loader.alterations.fusion_calls import fusion_calls
 from oncowalk.loader.alterations.fusion_names import with_fusions_named
 from oncowalk.loader.alterations.fusion_table import lists_fusions
-from oncowalk.loader.alterations.gistic import lesion_calls, lists_lesions
+from oncowalk.loader.alterations.gistic import lesion_calls, lists_lesions, require_tumors
 from oncowalk.loader.alterations.hints import Hints
 from oncowalk.loader.alterations.maftools import is_maftools, maftools_calls
 from oncowalk.loader.alterations.matrix_calls import (
@@ -78,6 +78,7 @@ def _calls(stream: Stream, how: Reading) -> Calls:
 
 def _other_calls(table: Table, format: str | None, how: Reading) -> Calls | None:
     """Those of a table that is neither a matrix nor a list of variants."""
+    require_tumors(table)
     if format == "fusions" or (not format and lists_fusions(table)):
         return fusion_calls(table, how.cancer_type)
     if lists_lesions(table):

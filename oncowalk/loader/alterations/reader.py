@@ -122,12 +122,7 @@ def read_alterations(
         options = (it for it in (panel, samples, keep_samples, drop_samples) if it is not None)
         assays = calls_by_assay(files, read, list(map(origin_of, options)), progress)
     else:
-        assays = [alone := read(Stream(files))]
-        if alone.assay == "variants" and not (len(alone.gene) or alone.tally.dropped):
-            raise alone.tally.stream.error(
-                "has a header but no rows. If it is a sequenced tumour without a call, load it in"
-                " one command with the other tumours' files."
-            )
+        assays = [read(Stream(files))]
     assays[0].tally.warnings += _idle(assays, cancer_type, thresholds)
     selection = Selection(samples, primary_only, keep_samples, drop_samples)
     covered = None if panel is None else read_gene_list(origin_of(panel, "panel")).value.genes
@@ -137,12 +132,14 @@ def read_alterations(
             calls.tally.warnings[:] = [
                 it for it in calls.tally.warnings if not it.endswith(tuple(filters.idle()))
             ]
+        uncalled = calls.assay == "variants" and not (len(calls.gene) or calls.tally.dropped)
         value = events(calls, selection)
         calls.tally.notes.append(tumor_count(value))
         if covered is not None:
             value = on_panel(value, covered)
             calls.tally.notes.append(_panel_note(value, covered, calls.tally.unit))
-        parts.append(Part(InputKind.ALTERATIONS, value.assay, {"": value}, calls.tally.account()))
+        account = calls.tally.account(may_be_empty=uncalled and len(value.samples) > 0)
+        parts.append(Part(InputKind.ALTERATIONS, value.assay, {"": value}, account))
     if len(parts) == 1:
         return Loaded(value, parts[0].account)
     return Loaded.of_parts(Alterations.joined([part.values[""] for part in parts]), parts)

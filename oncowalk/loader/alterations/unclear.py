@@ -1,5 +1,6 @@
 """Refusing a table that is neither clearly one of variants nor clearly a matrix of calls."""
 
+from oncowalk.loader.networks.edge_lists import has_named_ends
 from oncowalk.loader.table.columns import MISSING, is_word, listed
 from oncowalk.loader.table.matrices import is_annotation_name, label_column
 from oncowalk.loader.table.tables import Table
@@ -9,6 +10,8 @@ _MOST_REPEATED = 0.25
 
 def require_matrix(table: Table) -> None:
     """A list such as gene, case, count would pass for a matrix of one tumour, called count."""
+    if has_named_ends(table):
+        raise table.stream.error("lists pairs of genes, not calls. Use `oncowalk load network`.")
     label = label_column(table)
     others = [i for i in table.columns if i != label and not is_annotation_name(table.header[i])]
     words = [i for i in others if (cells := _given(table, i)) and all(map(is_word, cells))]

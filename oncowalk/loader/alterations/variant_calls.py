@@ -115,6 +115,12 @@ def _samples(rows: VariantTable, table: Table, tally: Tally) -> tuple[Column, tu
         return sample, sequenced
     if len(sequenced) > 1 and not len(sample):
         return sample, sequenced
+    if not (len(sample) or sequenced or table.stream.origin.tumor) and "sample" in rows.present:
+        # Alone, it may as well be a whole cohort's table that was cut short.
+        raise table.stream.error(
+            "has a header but no rows. If it is a sequenced tumour without a call, give --columns"
+            " sample=-, or load it in one command with the other tumours' files."
+        )
     own = sequenced[0] if len(sequenced) == 1 else named_after_file(table.stream)
     return Column.of([own]).at(np.zeros(len(sample), dtype=np.intp)), (*sequenced, own)
 

@@ -55,11 +55,11 @@ class Tally:
         rows[self.kept] = marked
         self.drop(rows, reason)
 
-    def account(self) -> Account:
-        """The account; an error if nothing is left."""
+    def account(self, *, may_be_empty: bool = False) -> Account:
+        """The account; an error if nothing is left, unless that is expected."""
         kept = int(np.count_nonzero(self.kept) - self.repeats)
         self.count(self.repeats, "repeats")
-        if not kept:
+        if not kept and not may_be_empty:
             reasons = "; ".join(f"{count:,} {reason}" for reason, count in self.dropped.items())
             raise self.stream.error(
                 f"has no {self.unit} to load{f' (left out: {reasons})' if reasons else ''}."

@@ -5,6 +5,7 @@ Links and devices are passed over.
 """
 
 import errno
+import lzma
 import posixpath
 import shutil
 import tarfile
@@ -97,7 +98,10 @@ class Archive:
                     raise self._damaged("it is cut short")
 
 
-_FAULTS = (OSError, EOFError, RuntimeError, zlib.error, tarfile.TarError, zipfile.BadZipFile)
+_FAULTS = (
+    *(OSError, EOFError, RuntimeError),
+    *(zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile),
+)
 
 
 def _opened(archive: tarfile.TarFile, member: tarfile.TarInfo) -> Any:

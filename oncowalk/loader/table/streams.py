@@ -41,7 +41,8 @@ _NOT_TABLES = {
     rb"version https://git-lfs": "is a Git LFS pointer, not the data. Run `git lfs pull`.",
     rb'\s*(\{\s*"|\[\s*[{"\[])': "is JSON. Export the data as a table.",
     rb"%PDF|\{\\rtf": "is a PDF or rich-text document. Save the data as plain text.",
-    rb"(?s).{257}ustar": "is a tar archive. Unpack it and load one of its files.",
+    rb"(?s).{257}ustar": "is a tar archive. Unpack it and load what it holds; for a cBioPortal"
+    " study, use `oncowalk load cbioportal`.",
     rb"\xff\xfe|\xfe\xff": "is UTF-16 text. Save it as UTF-8 (in Excel, CSV UTF-8).",
     rb"BCF\x02": "is BCF. Write it as VCF: bcftools view -Oz.",
     rb"RD[AB]\d\n": "is R data in a rare form. Save it again with R's defaults.",

@@ -9,20 +9,26 @@ import numpy as np
 import pyarrow as pa
 
 from oncowalk.errors import InputError
+from oncowalk.loader.alterations.by_products import Unfinished
 from oncowalk.loader.alterations.calls import Calls
-from oncowalk.loader.alterations.file_names import tumor_name
 from oncowalk.loader.alterations.filters import Filters, passes
 from oncowalk.loader.alterations.hints import Hints
 from oncowalk.loader.alterations.variant_calls import calls_of
 from oncowalk.loader.alterations.variant_table import VariantTable, population_columns
 from oncowalk.loader.alterations.vcf import header as at
 from oncowalk.loader.alterations.vcf.annotations import Alleles, Annotator
+from oncowalk.loader.alterations.vcf.callers import (
+    calls_germline,
+    require_small_variants,
+    structural,
+)
 from oncowalk.loader.alterations.vcf.genotypes import Genotypes, Reads
 from oncowalk.loader.alterations.vcf.header import Block, Header
 from oncowalk.loader.alterations.vcf.tumor_columns import TumorColumns
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
 from oncowalk.loader.table.columns import Column, listed
+from oncowalk.loader.table.file_sets import stem
 from oncowalk.loader.table.spans import Fields, Offsets, Spans, numbered_repeats
 from oncowalk.model import Flags, Floats
 from oncowalk.system import cores, in_turn
@@ -38,12 +44,7 @@ _STRUCTURAL, _FAILED, _UNANNOTATED = "structural", "that did not PASS", "without
 
 def vcf_calls(header: Header, filters: Filters, hints: Hints) -> Calls:
     stream = header.stream
-    unfiltered = any("unfiltered" in it for it in header.values("filtering_status"))
-    if unfiltered and not filters.keep_filtered:
-        raise stream.error(
-            "holds Mutect2's unfiltered calls, most of which are usually false."
-            " Run gatk FilterMutectCalls on it, or give --keep-filtered."
-        )
+    require_small_variants(header, filters.keep_filtered)
     columns, tally = TumorColumns.of(header, hints), Tally.of(stream, "VCF", "variants", 0)
     reader = _Reader(header, columns, filters.keep_filtered, Annotator.declared(header))
     parts, count, blank = [], 0, 0
@@ -67,7 +68,8 @@ def vcf_calls(header: Header, filters: Filters, hints: Hints) -> Calls:
     calls = calls_of(
         rows, tally, filters, lambda _, problem: InputError(f"{stream.origin}: {problem}")
     )
-    return replace(calls, sequenced=tuple(columns.names))
+    normals = tuple(header.samples[i] for i in columns.normals)
+    return replace(calls, sequenced=tuple(columns.names), normals=normals)
 
 
 def _joined(parts: list[Column]) -> Column:
@@ -82,14 +84,13 @@ def _joined(parts: list[Column]) -> Column:
 def _comment(tally: Tally, header: Header, columns: TumorColumns, called: Column) -> None:
     dropped = tally.dropped
     if set(dropped) == {_STRUCTURAL} and not len(called):
-        raise header.stream.error(
-            "holds only structural or copy-number variants. Load the caller's table of fusions"
-            " or its segments instead."
-        )
+        raise structural(header)
     if _UNANNOTATED in dropped and not len(called):
         raise _unannotated(header)
     if dropped.get(_UNANNOTATED, 0) > len(called):
         tally.warnings.append("Most variants have no annotation. Check the annotator's log.")
+    if calls_germline(header) and not columns.normals:
+        tally.warnings.append("A germline caller made these calls, so many may be inherited.")
     if columns.assumed:
         tally.notes.append("No sample is marked as normal, so all count as tumours.")
         if idle := sorted(set(columns.names) - set(called.values)):
@@ -98,18 +99,20 @@ def _comment(tally: Tally, header: Header, columns: TumorColumns, called: Column
                 " --tumor."
             )
     elif len(header.samples) > 1:
-        tumors = listed([header.samples[i] for i in columns.tumors], 3)
-        tally.notes.append(f"Columns taken for tumours: {tumors}.")
+        tumors, normals = (
+            listed([header.samples[i] for i in some], 3) or "none"
+            for some in (columns.tumors, columns.normals)
+        )
+        tally.notes.append(f"Columns taken for tumours: {tumors}; for normals: {normals}.")
 
 
 def _unannotated(header: Header) -> InputError:
     origin = header.stream.origin
-    files = shlex.quote(str(origin)), shlex.quote(f"{tumor_name(origin)}.vep.vcf")
-    return header.stream.error(
-        "is a VCF without VEP's CSQ or SnpEff's ANN, so its genes are unknown. Annotate it first:"
-        " vep --cache --offline --vcf --everything --flag_pick_allele_gene -i {} -o {}".format(
-            *files
-        )
+    files = shlex.quote(str(origin)), shlex.quote(f"{stem(origin.name)}.vep.vcf")
+    return Unfinished(
+        f"{origin} is a VCF without VEP's CSQ or SnpEff's ANN, so its genes are unknown. Annotate"
+        " it first: vep --cache --offline --vcf --everything --flag_pick_allele_gene"
+        f" -i {files[0]} -o {files[1]}"
     )
 
 

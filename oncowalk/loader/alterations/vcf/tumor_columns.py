@@ -4,9 +4,11 @@ import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from oncowalk.loader.alterations.by_products import ByProduct
 from oncowalk.loader.alterations.file_names import is_placeholder, named_after_file, tumor_name
 from oncowalk.loader.alterations.hints import Hints
 from oncowalk.loader.alterations.variant_table import PLACEHOLDERS
+from oncowalk.loader.alterations.vcf.callers import calls_germline, lists_normal_first
 from oncowalk.loader.alterations.vcf.header import Header
 from oncowalk.loader.samples import Sheet, identify, looks_normal, spelling
 from oncowalk.loader.table import limits
@@ -36,14 +38,24 @@ class TumorColumns:
             raise stream.error("has two samples of one name. Rename one with bcftools reheader.")
         stated, renamed = _stated(header)
         normal = [stated.get(name, _by_name(renamed.get(name, name))) for name in samples]
-        assumed = False
-        if hints.tumor is not None:
-            tumors = _matching(header, hints.tumor)
-        else:
-            if None in normal and len(samples) > 1 and hints.samples is not None:
-                normal = _by_sheet(samples, normal, hints.samples)
-            tumors = _tumors(header, normal, stated)
-            assumed = len(tumors) > 1 and True not in normal and None in normal
+        if None in normal and len(samples) > 1 and hints.samples is not None:
+            normal = _by_sheet(samples, normal, hints.samples)
+        if len(samples) == 2 and normal[0] is None and not normal[1] and lists_normal_first(header):
+            normal[0] = True
+        named = [] if hints.tumor is None else _matching(samples, hints.tumor)
+        if not named and True not in normal and calls_germline(header):
+            raise ByProduct(
+                f"{stream.origin} has a germline caller's variants and no normal to compare them"
+                " with, so most are inherited. Load a somatic caller's, or insist with --tumor '*'."
+            )
+        if hints.tumor is not None and not named and not all(normal):
+            raise stream.error(
+                f"has no sample that --tumor {hints.tumor!r} names. Choose from {listed(samples)}."
+            )
+        tumors = named or _tumors(header, normal, stated)
+        assumed = not named and len(tumors) > 1 and True not in normal and None in normal
+        if len(samples) == 2 and len(tumors) == 1:  # The other is its normal, unless it says not.
+            normal = [it is not False for it in normal]
         own = [renamed.get(samples[i], samples[i]) for i in tumors]
         if len(own) == 1 and (is_placeholder(own[0]) or own[0] in {*PLACEHOLDERS, "Sample1"}):
             own = [named_after_file(stream)]
@@ -98,7 +110,9 @@ def _tumors(header: Header, normal: list[bool | None], stated: dict[str, bool]) 
     samples = header.samples
     others = [i for i, it in enumerate(normal) if not it]
     if not others:
-        raise header.stream.error(f"has only normal samples ({listed(samples)}). {_REMEDY}")
+        raise ByProduct(
+            f"{header.stream.origin} has only normal samples ({listed(samples)}). {_REMEDY}"
+        )
     if len(others) == len(samples) == 2 and None in normal:
         if named := [i for i in others if samples[i] in stated]:
             return named
@@ -108,15 +122,10 @@ def _tumors(header: Header, normal: list[bool | None], stated: dict[str, bool]) 
     return others
 
 
-def _matching(header: Header, typed: str) -> list[int]:
+def _matching(samples: list[str], typed: str) -> list[int]:
     patterns = [pattern.strip().upper() for pattern in typed.split(",")]
-    found = [
+    return [
         i
-        for i, name in enumerate(map(str.upper, header.samples))
+        for i, name in enumerate(map(str.upper, samples))
         if any(it in (name, f"#{i + 1}") or fnmatchcase(name, it) for it in patterns)
     ]
-    if not found:
-        raise header.stream.error(
-            f"has no sample that --tumor {typed!r} names. Choose from {listed(header.samples)}."
-        )
-    return found
