@@ -10,19 +10,23 @@ import gzip
 import multiprocessing
 import resource
 import sys
+import tarfile
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.many_files import VCF_HEADER, write_tumors
 from benchmarks.timing import best_time, print_table
 from oncowalk.loader.alterations import read_alterations
+from oncowalk.loader.cbioportal.reader import read_cbioportal
 from oncowalk.loader.clinical import read_clinical
 from oncowalk.loader.expression import read_expression
 from oncowalk.loader.gene_features import read_features
@@ -30,6 +34,8 @@ from oncowalk.loader.genes import read_catalog
 from oncowalk.loader.go import read_ontology
 from oncowalk.loader.networks import read_network
 from oncowalk.loader.seeds import read_gene_list
+from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.tables import Table
 from tests.real_data import DATA
 
 INFO = DATA / "formats/9606.protein.info.v12.0.txt.gz"
@@ -45,9 +51,12 @@ class Case:
     """What pandas must be told to read the file."""
     also: Path | None = None
     """A second table that the reader takes, and so pandas too."""
+    tables: Callable[[], Iterable[Any]] | None = None
+    """What pandas reads in place of ``path``, if that is a folder, an archive or R data."""
 
     def read_with_pandas(self) -> None:
-        pd.read_csv(self.path, **{"sep": "\t", "low_memory": False, **self.peer})
+        for table in self.tables() if self.tables else [self.path]:
+            pd.read_csv(table, **{"sep": "\t", "low_memory": False, **self.peer})
         if self.also:
             pd.read_csv(self.also, sep="\t", skiprows=_lines_above(self.also), low_memory=False)
 
@@ -98,7 +107,10 @@ def variant_cases(folder: Path) -> Iterator[Case]:
     yield _vcf_case("VCF, MuTect2 and VEP", DATA / "vcf/HCC1395.mutect2.vep95.vcf.gz")
     yield _vcf_case("VCF, Strelka and VEP", DATA / "vcf/strelka.vep93.vcf.gz")
     yield _vcf_case("VCF, SnpEff", DATA / "vcf/hartwig.snpeff.vcf.gz")
-    yield _vcf_case("VCF, 20,000 Strelka records", _genome("strelka.vep93.vcf.gz", folder, 20_000))
+    genome = _genome("strelka.vep93.vcf.gz", folder, 20_000)
+    yield _vcf_case("VCF, 20,000 Strelka records", genome)
+    (packed := folder / "genome.vcf.gz").write_bytes(gzip.compress(genome.read_bytes(), 1))
+    yield _vcf_case("VCF, the same compressed", packed)
     yield _vcf_case("VCF, 50,000 SnpEff records", _genome("hartwig.snpeff.vcf.gz", folder, 50_000))
     yield Case("METABRIC", read_alterations, DATA / "cohorts/metabric.variants.tsv.gz")
     yield Case("CPTAC", read_alterations, DATA / "cohorts/brca_cptac_2020.maf.gz")
@@ -106,6 +118,46 @@ def variant_cases(folder: Path) -> Iterator[Case]:
         "ICGC", read_alterations, _shifted("icgc_ssm.head.tsv.gz", "chromosome_start", folder)
     )
     yield Case("ANNOVAR", read_alterations, _shifted("annovar_multianno.txt", "Start", folder))
+    yield Case("VEP's table", read_alterations, _vep_table(folder))
+    saved, text = DATA / "atlas/READ.RDs", folder / "maftools.tsv.gz"
+    slots = Table.open(Stream(saved).slot("data", "maf.silent")).stream
+    text.write_bytes(gzip.compress(b"".join(slots.blocks()), 1))
+    yield Case("maftools object, against its table", read_alterations, saved, tables=lambda: [text])
+
+
+def bundle_cases(folder: Path) -> Iterator[Case]:
+    study = DATA / "cohorts/prad_mskcc_2017.tar.gz"
+    members = partial(_members, study, set(read_cbioportal(study).value.values()))
+    yield Case("cBioPortal archive", read_cbioportal, study, {"comment": "#"}, tables=members)
+    gistic = DATA / "copy_number/LAML"
+    peaks = partial(gistic.glob, "*conf_99.txt")
+    yield Case("GISTIC's peaks", read_alterations, gistic, tables=peaks)
+    for layout, above in (("vcf", VCF_HEADER.count("##")), ("maf", 0)):
+        (files := folder / layout).mkdir()
+        write_tumors(files, layout, range(100), 500)
+        name = f"100 {layout.upper()}s of 500 variants"
+        yield Case(name, read_alterations, files, {"skiprows": above}, tables=files.iterdir)
+
+
+def _members(path: Path, names: set[str]) -> Iterator[Any]:
+    with tarfile.open(path) as archive:
+        yield from (archive.extractfile(it) for it in archive if Path(it.name).name in names)
+
+
+def _vep_table(folder: Path, variants: int = 30_000) -> Path:
+    """Three transcripts of each variant, as ``vep --tab`` writes them."""
+    header = (
+        "#Uploaded_variation Location Allele Gene Feature Consequence Protein_position Amino_acids"
+        " SYMBOL CANONICAL"
+    )
+    rows = (
+        f"1_{9 * i}_C/T 1:{9 * i} T ENSG{i // 9} ENST{n} missense_variant {i % 500 + n} A/V"
+        f" G{i // 9}X {'-' if n > 1 else 'YES'}"
+        for i in range(1, variants)
+        for n in (1, 2, 3)
+    )
+    (path := folder / "vep.txt").write_text("\n".join([header, *rows, ""]).replace(" ", "\t"))
+    return path
 
 
 def real_cases(folder: Path) -> Iterator[Case]:
@@ -213,8 +265,9 @@ def main() -> None:
     # A process inherits its parent's peak, so these come from a server started while it is small.
     fresh = multiprocessing.get_context("forkserver")
     with tempfile.TemporaryDirectory() as folder, fresh.Pool(1, maxtasksperchild=1) as pool:
-        print_table([compare(case, 5) for case in real_cases(Path(folder))])
-        print_table([compare(case, 5, time.process_time) for case in variant_cases(Path(folder))])
+        print_table([compare(case, 3) for case in real_cases(Path(folder))])
+        cases = chain(variant_cases(Path(folder)), bundle_cases(Path(folder)))
+        print_table([compare(case, 3, time.process_time) for case in cases])
         if large:
             print_table(
                 [

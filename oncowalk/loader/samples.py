@@ -35,6 +35,7 @@ _GTEX = re.compile(r"(GTEX[-._][A-Z0-9]{4,5})(?:[-._][A-Z0-9]+)*")
 """GTEx samples the tissues of donors without cancer."""
 _SOLID_NORMAL = 11
 _GENIE = re.compile(r"(GENIE[-.][A-Z]+[-.][A-Z_]*\d\w*)(?:[-.][\w.-]+)?")
+_BARCODE_STARTS = ("TCGA", "TARGET", "P-", "P.", "GTEX", "GENIE")
 _NORMAL_TYPES = range(10, 30)
 _LATER_TYPES = (2, 4, 6, 7, 40)
 
@@ -45,8 +46,7 @@ _NORMAL_SUFFIX = re.compile(r"[-_.\d](N\d?|blood|germline)$", re.IGNORECASE)
 _TUMOR = re.compile(r"tumou?r|cancer|carcinoma|metasta|primary|malignant|recurren")
 
 
-@dataclass(frozen=True)
-class Identity:
+class Identity(NamedTuple):
     id: str
     patient: str
     type: int | None = None
@@ -77,6 +77,8 @@ def identify(name: str) -> Identity:
     Identity(id='TCGA-A1-A0SD-11', patient='TCGA-A1-A0SD', type=11)
     """
     capitals = name.upper()
+    if not capitals.startswith(_BARCODE_STARTS):
+        return Identity(name, capitals)
     if found := _BARCODE.fullmatch(capitals):
         patient, code = re.sub("[._ ]", "-", found["patient"]), found["type"]
         id = patient + (f"-{code}" if code else "") + (found["repeat"] or "")
@@ -126,8 +128,12 @@ def identify_all(typed: Names, stream: Stream) -> Samples:
 
     def patient(one: Identity) -> str:
         """R and pandas mark a repeated name with ``.1``."""
-        stem = re.sub(r"\.\d$", "", one.patient)
-        return stem if stem in patients else one.patient
+        stem, _, number = one.patient.rpartition(".")
+        return (
+            stem
+            if len(number) == 1 and number.isdecimal() and stem and stem in patients
+            else one.patient
+        )
 
     normal = np.array([one.normal for one in found], dtype=bool)
     return Samples(names(one.id for one in found), names(map(patient, found)), normal)

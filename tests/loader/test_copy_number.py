@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 from oncowalk.errors import InputError
 from oncowalk.loader.alterations import read_alterations
 from oncowalk.loader.gene_features import read_features
+from oncowalk.loader.genes import read_catalog
 from oncowalk.model.genome import BUILDS, CENTROMERES, Coordinates
+from tests.loader.files import resolved
 
 MB = 1_000_000
 GENES = [("gene", "chr", "start", "end")] + [
@@ -233,3 +235,15 @@ def test_real_segments_match_an_independent_count(data, tmp_path, name):
         expected.append(len({sample[: 12 if name else 9] for sample in samples}))
     assert value.patients_with(genes.genes[some]).tolist() == expected
     assert max(expected) > 5
+
+
+@pytest.mark.parametrize("long", [False, True])
+def test_an_id_settles_a_matrix_row_with_no_symbol_or_an_ambiguous_one(long):
+    genes = [("KMT2B", "MLL4", "9757"), ("KMT2D", "MLL4", "8085"), ("PTEN", "", "5728")]
+    hgnc = [(f"HGNC:{n}", *row) for n, row in enumerate(genes, 1)]
+    catalog = read_catalog([("hgnc_id", "symbol", "alias_symbol", "entrez_id"), *hgnc]).value
+    rows = [("MLL4", "9757"), ("", "5728"), ("MYC", "4609")]
+    heads, cells = (("Sample_Id", "Value"), ("S1", "-2")) if long else (("S1", "S2"), ("-2", "0"))
+    table = [("Hugo_Symbol", "Entrez_Gene_Id", *heads), *((*row, *cells) for row in rows)]
+    value = resolved(read_alterations(table), catalog)
+    assert set(value.altered_genes) == {"KMT2B", "PTEN", "MYC"}

@@ -153,3 +153,9 @@ def test_cbioportal_fusions_match_an_independent_count(data, tmp_path):
     value = read_alterations(path).value
     assert dict(zip(value.genes, value.altered_patients, strict=True)) == expected.to_dict()
     assert set(value.partners[value.genes[value.gene] == "MLL3"]) == {"DPP6", "PAXIP1"}
+
+
+def test_a_breakpoint_with_a_point_in_it_is_unknown(tmp_path):
+    header = "Sample_Id SV_Status Site1_Hugo_Symbol Site1_Position Site2_Hugo_Symbol Site2_Position"
+    path = written(tmp_path / "sv.txt", header, "S1 SOMATIC EML4 123.458 ALK 900")
+    assert read_alterations(path).value.details.position.tolist() == [0, 900]

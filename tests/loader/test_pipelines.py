@@ -88,17 +88,30 @@ def test_deepsomatic_and_a_pair_called_jointly_are_read(tmp_path):
     [([], {"tumor": "xT"}), (["##tumor_sample=xT"], {}), (["##sageVersion=3.4"], {})],
 )
 def test_the_other_sample_of_a_pair_is_its_normal(tmp_path, meta, options):
-    inherited = record(csq("BRCA2"), reads="GT:RO:AO 0/1:5,5 0/1:5,5".replace(",", ":"))
+    inherited = record(csq("BRCA2"), reads="GT:RO:AO 0/1:5:5 0/1:5:5")
     text = vcf_text(record(reads=PAIR), inherited, samples="xR xT", meta=meta)
     loaded = read_alterations(write(tmp_path, text), **options)
     assert (calls(loaded.value), loaded.account.dropped) == ({("KRAS", "xT")}, {"not somatic": 1})
 
 
+@pytest.mark.parametrize("meta", [["##tumor_sample=b", "##tumor_sample=c"], ["##sageVersion=3.4"]])
+def test_the_sample_that_is_left_beside_several_tumours_is_their_normal(tmp_path, meta):
+    text = vcf_text(record(reads="GT 0/0 0/1 0/1"), samples="a b c", meta=meta)
+    assert read_alterations(write(tmp_path, text)).value.samples.id.tolist() == ["b", "c"]
+
+
+def test_the_splice_site_of_a_non_coding_rna_alters_no_gene(tmp_path):
+    rna = csq("LINC1", "splice_donor_variant&non_coding_transcript_variant")
+    text = vcf_text(record(rna), record(csq("TP53", "splice_donor_variant&intron_variant")))
+    assert read_alterations(write(tmp_path, text)).value.altered_genes.tolist() == ["TP53"]
+
+
 @pytest.mark.parametrize("name", ["T", "T1", "tumor_dna", "sample2"])
 def test_a_name_that_every_patients_file_uses_joins_no_tumours(tmp_path, name):
     files = {f"P{n}.vcf": pair("KRAS", samples=f"N {name}") for n in (1, 2)}
-    value = read_alterations(folder_of(tmp_path, files)).value
-    assert calls(value) == {("KRAS", f"P1_{name}"), ("KRAS", f"P2_{name}")}
+    loaded = read_alterations(folder_of(tmp_path, files))
+    assert calls(loaded.value) == {("KRAS", f"P1_{name}"), ("KRAS", f"P2_{name}")}
+    assert f"so it has 'P1_{name}'" in " ".join(loaded.account.notes)
 
 
 def test_regions_that_every_patient_numbers_alike_stay_apart(tmp_path):
@@ -109,6 +122,11 @@ def test_regions_that_every_patient_numbers_alike_stay_apart(tmp_path):
 
 def test_such_a_name_is_one_tumour_if_the_calls_agree(tmp_path):
     files = {f"{it}.vcf": pair("A1", "B1", "C1", it, samples="N T1") for it in ("OURS", "THEIRS")}
+    assert read_alterations(folder_of(tmp_path, files)).value.samples.id.tolist() == ["T1"]
+
+
+def test_such_a_name_is_one_tumour_if_a_file_has_it_too(tmp_path):
+    files = {"T1.vcf": pair("A1", samples="N T1"), "T1.rescued.vcf": pair("B1", samples="N T1")}
     assert read_alterations(folder_of(tmp_path, files)).value.samples.id.tolist() == ["T1"]
 
 
@@ -131,7 +149,10 @@ def test_files_that_only_their_folder_names_are_one_tumour_only_if_they_can_be(t
     [
         (["strelka1.vcf", "strelka3.vcf", "vep1.vcf"], ["strelka1", "strelka3", "vep1"]),
         (["P1/all.somatic.snvs.vcf", "P1/passed.somatic.snvs.vcf"], ["P1", "P1"]),
-        (["P1.chr1.vcf", "P1.chrX.norm.vcf", "ALL_1.vcf"], ["P1", "P1", "ALL_1"]),
+        (
+            ["P1.chr1.vcf", "P1.chrX.norm.vcf", "ALL_1.vcf", "HC_2.vcf"],
+            ["P1", "P1", "ALL_1", "HC_2"],
+        ),
         (["P1/StrelkaSomaticWorkflow/results/somatic.snvs.vcf"], ["P1"]),
     ],
 )

@@ -9,12 +9,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from oncowalk.loader.alterations.calls import Calls
 from oncowalk.loader.alterations.repeats import groups
 from oncowalk.loader.table.accounting import Tally
-from oncowalk.loader.table.columns import Column
+from oncowalk.loader.table.columns import Column, stacked
 from oncowalk.loader.table.streams import Stream
 from oncowalk.model import Flags
 from oncowalk.model.variants import Variants
@@ -34,8 +33,10 @@ class FileCalls:
     def of(cls, name: str, calls: Calls, whole: Stream) -> "FileCalls":
         """Rows that were left out go, but for one that names each sample and its patient."""
         own = calls.tally
-        who = groups(it.code for it in (calls.sample, calls.patient) if it is not None)
-        rows = own.kept | ~pd.Index(who[: len(own.kept)]).duplicated()
+        rows = own.kept
+        if not rows.all():
+            who = groups(it.code for it in (calls.sample, calls.patient) if it is not None)
+            rows = rows | ~pd.Index(who[: len(rows)]).duplicated()
         tally = replace(own, stream=whole, kept=own.kept[rows], notes=own.stream.notes + own.notes)
         columns = {it.name: _taken(getattr(calls, it.name), rows) for it in fields(calls)}
         # A matrix names genes and samples that have no call.
@@ -95,7 +96,7 @@ def _joined(parts: list[Any], sizes: list[int]) -> Any:
     given = next((part for part in parts if part is not None), None)
     pairs = list(zip(parts, sizes, strict=True))
     if isinstance(given, Column):
-        return _stacked([Column.blank(size) if it is None else it for it, size in pairs])
+        return stacked(*(Column.blank(size) if it is None else it for it, size in pairs))
     if isinstance(given, Variants):
         return Variants.joined([it or Variants.unknown(size) for it, size in pairs])
     if isinstance(given, np.ndarray):
@@ -103,14 +104,6 @@ def _joined(parts: list[Any], sizes: list[int]) -> Any:
     if isinstance(given, tuple):
         return tuple(dict.fromkeys(item for part in parts for item in part))
     return all(parts) if isinstance(given, bool) else given
-
-
-def _stacked(columns: Sequence[Column]) -> Column:
-    coded = pa.concat_arrays([column.distinct for column in columns]).dictionary_encode()
-    ends = np.cumsum([len(column.distinct) for column in columns])
-    moves = np.split(coded.indices.to_numpy(), ends[:-1])
-    codes = [moved[column.code] for moved, column in zip(moves, columns, strict=True)]
-    return Column(coded.dictionary, np.concatenate(codes))
 
 
 def _in_earlier_file(calls: Calls, sizes: list[int]) -> Flags:

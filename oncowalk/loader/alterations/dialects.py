@@ -70,12 +70,13 @@ def _vep(rows: VariantTable) -> VariantTable:
         rows = _with_extra(rows)
     site = rows.text["site"]
     parts = pc.extract_regex(site.distinct, r"^(?P<chromosome>.*):(?P<start>\d+)").flatten()
-    chromosome, start = (part.fill_null("") for part in parts)
+    chromosome = parts[0].fill_null("")
+    start = parts[1].cast(pa.float64()).to_numpy(zero_copy_only=False)
     change = rows.text["change"]
     written = change.spread(flags(pc.match_substring_regex(change.distinct, r"(^|:)p\.")))
     change = change.otherwise(~written, from_amino_acids(rows.text["residue"], rows.text["acids"]))
     text = {"chromosome": Column.of(chromosome).at(site.code), "change": change}
-    return rows.having(text, {"position": any_numbers(start)[site.code]})
+    return rows.having(text, {"position": start[site.code]})
 
 
 def _with_extra(rows: VariantTable) -> VariantTable:

@@ -9,6 +9,7 @@ import numpy as np
 from oncowalk.errors import InputError
 from oncowalk.loader.alterations.combining import FileCalls
 from oncowalk.loader.alterations.file_names import names_no_tumor
+from oncowalk.loader.table.columns import listed
 from oncowalk.model import Index
 
 _LOCAL_NAME = re.compile(r"(t|tumou?r|sample)[-_ ]?(0?\d|dna)?", re.IGNORECASE)
@@ -31,7 +32,8 @@ def _require_one_tumor(files: Sequence[FileCalls], by_path: Mapping[str, str]) -
         if not nameless or len(_sites(file)) < _FEWEST_SITES:
             continue
         other = first.setdefault(by_path[file.name], file)
-        if not _of_one_tumor([_sites(other), _sites(file)]) and not _scattered(other, file):
+        alike = other is file or _of_one_tumor([_sites(other), _sites(file)])
+        if not alike and not _scattered(other, file):
             raise InputError(
                 f"{other.name} and {file.name} name no tumour, and their calls differ too much to"
                 f" be those of one, {file.tumor!r}. Start each file's name with its tumour's, or"
@@ -49,14 +51,18 @@ def _told_apart(files: Sequence[FileCalls], by_path: Mapping[str, str]) -> list[
     reused = {
         tumor
         for tumor, paths in claims.items()
-        if len(paths) > 1 and not _of_one_tumor([np.concatenate(it) for it in paths.values()])
+        if len(paths) > 1
+        and tumor not in paths
+        and not _of_one_tumor([np.concatenate(it) for it in paths.values()])
     }
-    return [
-        file.renamed(partial(_within, by_path[file.name]))
-        if file.name in local and file.tumors & reused
-        else file
-        for file in files
-    ]
+    for file in local.values():
+        if file.tumors & reused:
+            local[file.name] = apart = file.renamed(partial(_within, by_path[file.name]))
+            apart.calls.tally.notes.append(
+                f"Other files' tumours are called {min(file.tumors & reused)!r} too, but have"
+                f" other calls, so it has {listed(sorted(apart.tumors), 3)}."
+            )
+    return [local.get(file.name, file) for file in files]
 
 
 def _has_local_names(file: FileCalls) -> bool:

@@ -16,9 +16,10 @@ from oncowalk.loader.alterations.fusion_names import (
     with_fusions_named,
 )
 from oncowalk.loader.alterations.fusion_table import FusionTable
+from oncowalk.loader.alterations.read_counts import whole_numbers
 from oncowalk.loader.alterations.repeats import groups
 from oncowalk.loader.table.accounting import Tally
-from oncowalk.loader.table.columns import MISSING, Column, any_numbers, flags, shared
+from oncowalk.loader.table.columns import MISSING, Column, any_numbers, flags, shared, stacked
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import AlterationKind, Alterations, Flags, Floats
 from oncowalk.model.alterations import READ_THROUGH
@@ -39,8 +40,8 @@ def fusion_calls(table: Table, cancer_type: str | None) -> Calls:
     if "gene" in rows.present:
         sides, gene, name = 1, text["gene"], text["name"]
     else:
-        sides, gene = 2, _stacked(first, second)
-        name = _stacked(*[_names(first, second, text["event"])] * 2)
+        sides, gene = 2, stacked(first, second)
+        name = stacked(*[_names(first, second, text["event"])] * 2)
     row = np.tile(np.arange(len(first)), sides)
     unfused = first.among([""]) & second.among([""]) & text["gene"].among(MISSING)
     tally = Tally.of(table.stream, "fusions", "fused genes", len(row))
@@ -102,15 +103,10 @@ def _names(first: Column, second: Column, event: Column) -> Column:
     )
 
 
-def _stacked(first: Column, second: Column) -> Column:
-    first, second = shared(first, second)
-    return Column(first.distinct, np.concatenate([first.code, second.code]))
-
-
 def _breakpoints(rows: FusionTable) -> Variants:
     """``filter`` says whether a read-through can explain the fusion, where the table tells."""
     (own, start, strand), (other, end, onward) = _side(rows, "1"), _side(rows, "2")
-    chromosome, count = _stacked(own, other), len(own)
+    chromosome, count = stacked(own, other), len(own)
     together = (chromosome.code[:count] == chromosome.code[count:]) & (strand == onward)
     downstream = (end - start) * strand
     read_through: Flags = together & (downstream > 0) & (downstream < _READ_THROUGH_BASES)
@@ -123,7 +119,7 @@ def _breakpoints(rows: FusionTable) -> Variants:
         Variants.unknown(2 * count),
         words=words.values,
         chromosome=chromosome.code,
-        position=np.where((position > 0) & (position < 2**31), position, 0).astype(np.int32),
+        position=whole_numbers(position),
         filter=np.tile(verdict, 2),
     )
 
@@ -140,6 +136,7 @@ def _side(rows: FusionTable, side: str) -> tuple[Column, Floats, Floats]:
         bases = digits.cast(pa.float64()).to_numpy(zero_copy_only=False)[joined.code]
     else:
         bases = any_numbers(position.distinct)[position.code]
+        bases[bases % 1 > 0] = np.nan  # 123.458 is a spreadsheet's 123,458.
     return (
         chromosome.mapped(lambda name: "" if name in MISSING else re.sub("(?i)^chr", "", name)),
         bases,

@@ -8,6 +8,7 @@ import numpy as np
 
 from oncowalk.errors import InputError
 from oncowalk.loader.alterations.calls import Calls
+from oncowalk.loader.alterations.gene_ids import with_ids
 from oncowalk.loader.alterations.thresholds import Thresholds
 from oncowalk.loader.isoforms import genes_of_isoforms
 from oncowalk.loader.samples import SAMPLE_COLUMNS, identify_all, numbered
@@ -43,7 +44,9 @@ def long_matrix(table: Table) -> Matrix:
     values = np.full((len(gene.distinct), len(sample.distinct)), np.nan, dtype=np.float32)
     for rising in (value == 0, np.abs(value) > 0, np.abs(value) > 1):
         values[gene.code[rising], sample.code[rising]] = value[rising]
-    return Matrix(table.stream, sample.values, iter([(gene.values, values)]), "Gene")
+    return Matrix(
+        table.stream, sample.values, iter([(gene.values, values)]), "Gene", ids=[(gene, spare)]
+    )
 
 
 def matrix_calls(matrix: Matrix, format: str | None, thresholds: Thresholds) -> Calls:
@@ -60,6 +63,7 @@ def matrix_calls(matrix: Matrix, format: str | None, thresholds: Thresholds) -> 
     gene = Column.of(genes).at(at_gene)
     sample = Column.of(numbered(identify_all(samples, stream)).id).at(at_sample)
     no_change = Column.blank(len(value))
+    ids = tuple(pair for it in matrix.ids for pair in with_ids(*it, np.zeros(len(it[0]), bool))[1])
     if format in ("copy-number", ABSOLUTE) or shallow or (value != 1).any():
         if format in ("matrix", "matrix-by-sample") or not (format or shallow):
             raise stream.error(
@@ -75,12 +79,12 @@ def matrix_calls(matrix: Matrix, format: str | None, thresholds: Thresholds) -> 
         kind = np.where(
             value > 0, np.int8(AlterationKind.AMPLIFICATION), np.int8(AlterationKind.DELETION)
         )
-        return Calls("copy-number", gene, sample, kind, no_change, tally)
+        return Calls("copy-number", gene, sample, kind, no_change, tally, gene_ids=ids)
     tally = Tally.of(stream, "0/1 matrix", "alterations", len(value))
     tally.notes.append(f"Genes are its {'columns' if by_sample else 'rows'}.")
     tally.drop(isoform[at_gene], "in rows for isoforms")
     kind = np.full(len(value), AlterationKind.UNSPECIFIED, dtype=np.int8)
-    return Calls("matrix", gene, sample, kind, no_change, tally)
+    return Calls("matrix", gene, sample, kind, no_change, tally, gene_ids=ids)
 
 
 def _without_isoforms(typed: Names) -> tuple[Names, np.ndarray]:

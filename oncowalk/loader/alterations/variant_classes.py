@@ -57,12 +57,16 @@ _TERMS = {
 
 _KINDS = {key(term): kind for kind, terms in _TERMS.items() for term in terms.split()}
 _SEVERITY = list(_TERMS)
+_NO_PROTEIN = {key("non_coding_transcript_variant"), key("nc_transcript_variant")}
 
 
 @lru_cache(maxsize=4096)
 def kind_of(variant_class: str) -> int:
     """The most severe of the terms given, or -1 if any is unknown."""
-    kinds = [_KINDS.get(key(term)) for term in re.split(r"[,;&+]|\\x3b", variant_class)]
+    terms = [key(term) for term in re.split(r"[,;&+]|\\x3b", variant_class)]
+    kinds = [_KINDS.get(term) for term in terms]
+    if not _NO_PROTEIN.isdisjoint(terms):  # A lncRNA has splice sites too.
+        kinds = [Kind.NONCODING if kind == Kind.SPLICE else kind for kind in kinds]
     known = [kind for kind in kinds if kind is not None]
     return min(known, key=_SEVERITY.index) if len(known) == len(kinds) else -1
 

@@ -5,12 +5,10 @@ Links and devices are passed over.
 """
 
 import errno
-import lzma
 import posixpath
 import shutil
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
@@ -20,7 +18,7 @@ from typing import Any, BinaryIO
 from oncowalk.errors import InputError, ResourceError
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.origin import Origin
-from oncowalk.loader.table.streams import Stream
+from oncowalk.loader.table.streams import DAMAGE, Stream
 
 _Member = tuple[str, int, Callable[[], AbstractContextManager[Any]]]
 """A name, a size, and a way to open it."""
@@ -98,10 +96,7 @@ class Archive:
                     raise self._damaged("it is cut short")
 
 
-_FAULTS = (
-    *(OSError, EOFError, RuntimeError),
-    *(zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile),
-)
+_FAULTS: tuple[type[Exception], ...] = (*DAMAGE, RuntimeError, tarfile.TarError)
 
 
 def _opened(archive: tarfile.TarFile, member: tarfile.TarInfo) -> Any:

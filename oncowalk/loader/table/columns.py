@@ -19,6 +19,8 @@ NO_GENE = frozenset({"", "-", "--", "---", ".", "?", "#N/A", "N/A"})
 HUMAN = ("9606", "9606.0")
 """NCBI's taxon id, also as pandas writes it in a column with a missing value."""
 
+_FEW = 32
+"""Python goes through this many values sooner than a call into Arrow returns."""
 _PADDING = " \0\t\r\n\u00a0\u200b\ufeff\u202f"
 _DECIMAL_COMMA = r"^[+-]?((0|\d{4,}),\d+|\d+,(\d\d?|\d{4,}))(e|$)"
 _THOUSANDS = r"^[1-9]\d{0,2}(([, ']\d{3})+|(\.\d{3}){2,})$"
@@ -66,6 +68,8 @@ class Column:
         return self.spread(np.array([bool(test(value)) for value in self.values], dtype=bool))
 
     def among(self, words: Collection[str]) -> Flags:
+        if len(self.distinct) <= _FEW:
+            return self.where(words.__contains__)
         return self.spread(flags(pc.is_in(self.distinct, pa.array(list(words), pa.string()))))
 
     def spread(self, of_values: Flags) -> Flags:
@@ -73,7 +77,8 @@ class Column:
         return of_values.take(self.code) if of_values.any() else np.zeros(len(self), dtype=bool)
 
     def mapped(self, convert: Callable[[str], str]) -> "Column":
-        return Column.of([convert(value) for value in self.values]).at(self.code)
+        converted = [convert(value) for value in self.values]
+        return self if converted == self.values.tolist() else Column.of(converted).at(self.code)
 
     def at(self, rows: NDArray[Any] | slice) -> "Column":
         """These rows, over the same values."""
@@ -123,6 +128,17 @@ def shared(first: Column, second: Column) -> tuple[Column, Column]:
     both = pa.concat_arrays([first.distinct, second.distinct]).dictionary_encode()
     moved = both.indices.to_numpy()[len(first.distinct) :]
     return Column(both.dictionary, first.code), Column(both.dictionary, moved.take(second.code))
+
+
+def stacked(*columns: Column) -> Column:
+    """The columns' cells, one below the other."""
+    if len(columns) < 2:
+        return columns[0] if columns else Column.of([])
+    coded = pa.concat_arrays([column.distinct for column in columns]).dictionary_encode()
+    ends = np.cumsum([len(column.distinct) for column in columns])
+    moves = np.split(coded.indices.to_numpy(), ends[:-1])
+    codes = [moved[column.code] for moved, column in zip(moves, columns, strict=True)]
+    return Column(coded.dictionary, np.concatenate(codes))
 
 
 class NotANumber(ValueError):

@@ -66,6 +66,8 @@ def is_numbered_sample(line: str, header: Row, separator: str) -> bool:
 def split(line: str, separator: str) -> Row:
     """A line's cells, unquoted and trimmed."""
     line = " ".join(line.split()) if separator == " " else line.rstrip("\r\n")
+    if line and '"' not in line and "\r" not in line:
+        return list(map(str.strip, line.split(separator)))
     try:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:
@@ -153,6 +155,8 @@ def _head(stream: Stream) -> tuple[list[Line], list[Line]]:
 
 def _with_breaks_joined(lines: list[Line]) -> list[Line]:
     """A quoted cell with a line break in it makes one row of several lines."""
+    if not any(b'"' in line.raw for line in lines):
+        return lines
     joined: list[Line] = []
     while lines:
         count = 1

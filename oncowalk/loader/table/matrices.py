@@ -1,7 +1,7 @@
 """Numeric matrices with named rows and columns, from a table or from R data."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -96,6 +96,8 @@ class Matrix:
     """The header of the column that names the rows."""
     passed_over: tuple[str, ...] = ()
     """The headers of the other columns that are not part of it."""
+    ids: Sequence[tuple[Column, Column]] = ()
+    """The rows' names and the ids beside them, if any, for each block that has been read."""
 
     @classmethod
     def of_table(cls, table: Table, label: int | None = None) -> "Matrix":
@@ -121,8 +123,9 @@ class Matrix:
             raise table.stream.error("has columns of numbers with no name. Give each a header.")
         others = sorted(set(table.columns) - {*labels, *numeric})
         passed_over = tuple(filter(None, (table.header[i] for i in others)))
-        blocks = _table_blocks(table, labels, numeric)
-        return cls(table.stream, columns, blocks, table.header[label], passed_over)
+        ids: list[tuple[Column, Column]] = []
+        blocks = _table_blocks(table, labels, numeric, ids)
+        return cls(table.stream, columns, blocks, table.header[label], passed_over, ids)
 
     @classmethod
     def of_r_data(cls, stream: Stream) -> "Matrix | None":
@@ -234,13 +237,14 @@ def _is_annotation(table: Table, column: int) -> bool:
 
 
 def _table_blocks(
-    table: Table, labels: list[int], numeric: list[int]
+    table: Table, labels: list[int], numeric: list[int], ids: list[tuple[Column, Column]]
 ) -> Iterator[tuple[Names, Values]]:
     wanted = Wanted(labels, numeric, max(*labels, *numeric) + 1, np.float32)
     for block in table.body.blocks(wanted):
         label, *spare = map(Column.from_arrow, block.text)
         if spare:
             label = label.otherwise(label.among(NO_GENE), spare[0])
+            ids.append((label, spare[0]))
         rows, values = label.cells, block.numbers
         if label.among([""]).any():
             filled = (rows != "") | ~np.isnan(values).all(axis=1)

@@ -14,6 +14,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 import pyarrow as pa
+from isal import igzip, isal_zlib
 
 from oncowalk.errors import InputError
 from oncowalk.loader.table import limits
@@ -28,11 +29,16 @@ _LARGEST_BLOCK = 16 << 20
 """Small blocks keep every core busy on a small file; large ones repeat fewer names."""
 
 _COMPRESSIONS: dict[bytes, Any] = {
-    b"\x1f\x8b": partial(pa.CompressedInputStream, compression="gzip"),
+    b"\x1f\x8b": igzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ\0": lzma.open,
     b"\x28\xb5\x2f\xfd": partial(pa.CompressedInputStream, compression="zstd"),
 }
+DAMAGE: tuple[type[Exception], ...] = (
+    *(OSError, EOFError),
+    *(zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile),
+)
+"""What reading a damaged file raises, whatever it is packed in."""
 _R_DATA = (b"RDX2\n", b"RDX3\n", b"X\n\0\0\0")
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_TABLES = {
@@ -90,7 +96,7 @@ class Stream:
             raise self.error("does not exist. Check the path.") from None
         except (IsADirectoryError, NotADirectoryError, PermissionError) as fault:
             raise self.error(f"cannot be read: {fault.strerror}. Give a readable file.") from None
-        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as fault:
+        except DAMAGE as fault:
             raise self.error(f"is truncated or damaged ({fault}). Get a fresh copy.") from None
 
     def _unpacked(self, stack: ExitStack) -> Any:
@@ -164,7 +170,7 @@ class Stream:
             raise self.error("holds no S4 object. Check that it is the right kind of file.")
         return self.with_frame(cast("Slots", self._content).table(names, self))
 
-    def _pieces(self, size: int) -> Iterator[bytes]:
+    def _pieces(self, size: int, largest: int) -> Iterator[bytes]:
         if self.frame:
             yield from self.frame.text(size)
             return
@@ -186,14 +192,19 @@ class Stream:
                     raise self.error(problem)
             file.read(len(BOM_UTF8) if self.start.startswith(BOM_UTF8) else 0)
             done = 0
-            while piece := file.read(max(size, min(done // 4, _LARGEST_BLOCK))):
+            while piece := file.read(max(size, min(done // 4, largest))):
                 done += len(piece)
                 yield piece
 
-    def blocks(self, size: int = BLOCK_BYTES, limit: limits.Limit | None = None) -> Iterator[bytes]:
-        """``size`` bytes at a time and then more, each block ending with a line."""
+    def blocks(
+        self,
+        size: int = BLOCK_BYTES,
+        limit: limits.Limit | None = None,
+        largest: int = _LARGEST_BLOCK,
+    ) -> Iterator[bytes]:
+        """``size`` bytes at a time and then up to ``largest``, each block ending with a line."""
         rest, total = b"", 0
-        for piece in self._pieces(size):
+        for piece in self._pieces(size, largest):
             total += len(piece)
             (limit or limits.FILE_BYTES).check(total, self.origin)
             end = piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1

@@ -85,7 +85,11 @@ class Table:
 
     def find(self, *names: str) -> int | None:
         """The column with the first of these names that the header has, in any spelling."""
-        return next((self._positions[k] for k in map(key, names) if k in self._positions), None)
+        positions = self._positions
+        for name in names:
+            if (found := positions.get(key(name))) is not None:
+                return found
+        return None
 
     def has(self, *names: str) -> bool:
         return all(self.find(name) is not None for name in names)

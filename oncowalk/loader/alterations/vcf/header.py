@@ -18,7 +18,7 @@ CHROM, POS, _, REF, ALT, _, FILTER, INFO, FORMAT, FIRST_SAMPLE = range(10)
 
 _COLUMNS = re.compile(rb"\n#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\b.*", re.IGNORECASE)
 _ROW = re.compile(rb"\n[^#\s]")
-_BLOCK_BYTES = 1 << 21
+_BLOCK_BYTES = 1 << 22
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ class Header:
         """None for a file that is no VCF."""
         if not re.match(rb'(\xef\xbb\xbf)?[\s"]*#(#|CHROM)', stream.start, re.IGNORECASE):
             return None
-        blocks, above, size = map(_tidy, stream.blocks()), list[bytes](), 0
+        blocks = map(_tidy, stream.blocks(_BLOCK_BYTES, largest=_BLOCK_BYTES))
+        above, size = list[bytes](), 0
         for block in blocks:
             text = b"\n" + block
             if found := _COLUMNS.search(text):
@@ -85,7 +86,7 @@ class Header:
 
     def blocks(self) -> Iterator[Block]:
         line = self.meta.count("\n") + 2
-        for text in (piece for whole in self._rest for piece in _pieces(whole)):
+        for text in filter(None, self._rest):
             lines = Spans.lines(text)
             yield Block(lines, line)
             line += len(lines)
@@ -123,11 +124,3 @@ def _tidy(block: bytes) -> bytes:
         block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     block = block.replace(b'"', b"")
     return block if block.isascii() else block.decode(errors="replace").encode()
-
-
-def _pieces(block: bytes) -> Iterator[bytes]:
-    start = 0
-    while start < len(block):
-        end = block.find(b"\n", start + _BLOCK_BYTES) + 1 or len(block)
-        yield block[start:end]
-        start = end

@@ -27,7 +27,7 @@ from oncowalk.loader.alterations.vcf.header import Block, Header
 from oncowalk.loader.alterations.vcf.tumor_columns import TumorColumns
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
-from oncowalk.loader.table.columns import Column, listed
+from oncowalk.loader.table.columns import Column, listed, stacked
 from oncowalk.loader.table.file_sets import stem
 from oncowalk.loader.table.spans import Fields, Offsets, Spans, numbered_repeats
 from oncowalk.model import Flags, Floats
@@ -55,7 +55,7 @@ def vcf_calls(header: Header, filters: Filters, hints: Hints) -> Calls:
         limits.BLANK_BYTES.check(blank, stream.origin)
         for reason, rows_left in part.dropped.items():
             tally.count(rows_left, reason)
-    text = {name: _joined([part.text.pop(name) for part in parts]) for name in _TEXT}
+    text = {name: stacked(*(part.text.pop(name) for part in parts)).compact() for name in _TEXT}
     numbers = {
         name: np.concatenate([np.empty(0), *(part.numbers.pop(name) for part in parts)])
         for name in _NUMBERS
@@ -70,15 +70,6 @@ def vcf_calls(header: Header, filters: Filters, hints: Hints) -> Calls:
     )
     normals = tuple(header.samples[i] for i in columns.normals)
     return replace(calls, sequenced=tuple(columns.names), normals=normals)
-
-
-def _joined(parts: list[Column]) -> Column:
-    if len(parts) == 1:
-        return parts[0].compact()
-    coded = [pa.DictionaryArray.from_arrays(part.code, part.distinct) for part in parts]
-    if not coded:
-        return Column.of([])
-    return Column.from_arrow(pa.chunked_array(coded).combine_chunks()).compact()
 
 
 def _comment(tally: Tally, header: Header, columns: TumorColumns, called: Column) -> None:

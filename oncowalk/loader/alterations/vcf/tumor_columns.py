@@ -40,7 +40,7 @@ class TumorColumns:
         normal = [stated.get(name, _by_name(renamed.get(name, name))) for name in samples]
         if None in normal and len(samples) > 1 and hints.samples is not None:
             normal = _by_sheet(samples, normal, hints.samples)
-        if len(samples) == 2 and normal[0] is None and not normal[1] and lists_normal_first(header):
+        if samples[1:] and normal[0] is None and True not in normal and lists_normal_first(header):
             normal[0] = True
         named = [] if hints.tumor is None else _matching(samples, hints.tumor)
         if not named and True not in normal and calls_germline(header):
@@ -53,9 +53,9 @@ class TumorColumns:
                 f"has no sample that --tumor {hints.tumor!r} names. Choose from {listed(samples)}."
             )
         tumors = named or _tumors(header, normal, stated)
+        if len(tumors) == len(samples) - 1:  # The one left is their normal, unless it says not.
+            normal = [it is not False and i not in tumors for i, it in enumerate(normal)]
         assumed = not named and len(tumors) > 1 and True not in normal and None in normal
-        if len(samples) == 2 and len(tumors) == 1:  # The other is its normal, unless it says not.
-            normal = [it is not False for it in normal]
         own = [renamed.get(samples[i], samples[i]) for i in tumors]
         if len(own) == 1 and (is_placeholder(own[0]) or own[0] in {*PLACEHOLDERS, "Sample1"}):
             own = [named_after_file(stream)]
@@ -113,9 +113,11 @@ def _tumors(header: Header, normal: list[bool | None], stated: dict[str, bool]) 
         raise ByProduct(
             f"{header.stream.origin} has only normal samples ({listed(samples)}). {_REMEDY}"
         )
-    if len(others) == len(samples) == 2 and None in normal:
-        if named := [i for i in others if samples[i] in stated]:
-            return named
+    if len(others) < len(samples) or None not in normal:
+        return others
+    if 0 < len(named := [i for i in others if samples[i] in stated]) == len(samples) - 1:
+        return named
+    if len(samples) == 2:
         raise header.stream.error(
             f"has the samples {listed(samples)}, and does not say which is the tumour. {_REMEDY}"
         )
