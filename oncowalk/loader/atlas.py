@@ -30,8 +30,9 @@ def read_atlas(
 
     Examples
     --------
-    >>> len(read_atlas([("gene", "sample", "effect"), ("TP53", "S1", "missense_variant")]).value)
-    1
+    >>> calls = [("TP53", sample, "missense_variant") for sample in ("S1", "S2")]
+    >>> len(read_atlas([("gene", "sample", "effect"), *calls]).value)
+    2
     """
     if isinstance(path, LoadedCohort):
         if panel is not None or samples is not None or pass_only:

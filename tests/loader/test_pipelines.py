@@ -1,5 +1,7 @@
 """VCFs as pipelines leave them: beside germline calls and unannotated twins, under few names."""
 
+import gzip
+
 import pytest
 
 from oncowalk.errors import InputError
@@ -179,3 +181,9 @@ def test_a_file_with_no_call_loads_alone_if_it_is_clearly_a_tumours(
 def test_a_cohorts_table_that_is_cut_short_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"no rows.*--columns sample=-"):
         read_alterations(write(tmp_path, MAF))
+
+
+def test_a_compressed_file_that_is_damaged_within_is_refused(tmp_path):
+    packed = gzip.compress(pair("KRAS"))
+    with pytest.raises(InputError, match="truncated or damaged"):
+        read_alterations(write(tmp_path, packed[:10] + b"\xff" * 20 + packed[30:]))

@@ -35,8 +35,8 @@ _COMPRESSIONS: dict[bytes, Any] = {
     b"\x28\xb5\x2f\xfd": partial(pa.CompressedInputStream, compression="zstd"),
 }
 DAMAGE: tuple[type[Exception], ...] = (
-    *(OSError, EOFError),
-    *(zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile),
+    *(OSError, EOFError, cast("type[Exception]", isal_zlib.error)),
+    *(zlib.error, lzma.LZMAError, zipfile.BadZipFile),
 )
 """What reading a damaged file raises, whatever it is packed in."""
 _R_DATA = (b"RDX2\n", b"RDX3\n", b"X\n\0\0\0")
