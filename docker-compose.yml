@@ -37,5 +37,24 @@ services:
       timeout: 5s
       retries: 40
 
+  service:  # See docs/service.md.
+    profiles: [service]
+    build: .
+    command:
+      - serve
+      - --host=0.0.0.0
+      - --port=8765
+      - "--public-url=${ONCOWALK_PUBLIC_URL:-http://127.0.0.1:${ONCOWALK_SERVICE_PORT:-8765}}"
+    ports:
+      - "127.0.0.1:${ONCOWALK_SERVICE_PORT:-8765}:8765"
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: "${NEO4J_PASSWORD}"
+      ONCOWALK_TOKEN: "${ONCOWALK_TOKEN:-}"
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    restart: unless-stopped
+
 volumes:
   data:

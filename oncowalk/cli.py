@@ -36,6 +36,7 @@ COMMANDS = {
     "browse": "Open Neo4j Browser on the best-ranked genes.",
     "export": "Write the ranked subgraph as GraphML, for Cytoscape.",
     "report": "Write the stored rankings as one HTML file. It works offline and names no patient.",
+    "serve": "Serve the workspace to a browser and as a JSON API, read-only.",
     "db": "Start, stop, back up or restore the managed Neo4j.",
 }
 """Each is in the file of its name in ``commands/``."""

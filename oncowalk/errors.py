@@ -38,3 +38,7 @@ class BusyError(ServerError):
 
 class QueryError(OncowalkError):
     """Neo4j refused or stopped a user's Cypher."""
+
+
+class ForbiddenError(OncowalkError):
+    """The service does not let its readers do or see this."""

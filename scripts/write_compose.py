@@ -8,6 +8,7 @@ from oncowalk.server.settings import shared_settings
 
 COMPOSE = Path(__file__).parents[1] / "docker-compose.yml"
 BOLT, HTTP = "${ONCOWALK_BOLT_PORT:-7687}", "${ONCOWALK_HTTP_PORT:-7474}"
+SERVICE = "${ONCOWALK_SERVICE_PORT:-8765}"
 
 
 def compose_text() -> str:
@@ -39,6 +40,25 @@ services:
       interval: 3s
       timeout: 5s
       retries: 40
+
+  service:  # See docs/service.md.
+    profiles: [service]
+    build: .
+    command:
+      - serve
+      - --host=0.0.0.0
+      - --port=8765
+      - "--public-url=${{ONCOWALK_PUBLIC_URL:-http://127.0.0.1:{SERVICE}}}"
+    ports:
+      - "127.0.0.1:{SERVICE}:8765"
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: "${{NEO4J_PASSWORD}}"
+      ONCOWALK_TOKEN: "${{ONCOWALK_TOKEN:-}}"
+    depends_on:
+      neo4j:
+        condition: service_healthy
+    restart: unless-stopped
 
 volumes:
   data:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from oncowalk.workspace.browse import BrowserLink
     from oncowalk.workspace.demo import Demo
     from oncowalk.workspace.explain.explanation import Explanation
+    from oncowalk.workspace.live.state import LiveWorkspace
     from oncowalk.workspace.load.loads import LoadRequest
     from oncowalk.workspace.qc.report import QualityReport
     from oncowalk.workspace.query.answer import Answer
@@ -301,6 +302,15 @@ class Workspace:
         from oncowalk.workspace.demo import run_demo
 
         return run_demo(self._database(), request.to, on_loaded)
+
+    @takes(requests.ServeRequest)
+    def live(self, request: requests.ServeRequest) -> "LiveWorkspace":
+        """What ``serve`` reads from its many threads. Use this workspace for nothing else."""
+        from oncowalk.workspace.live.state import LiveWorkspace
+
+        return LiveWorkspace(
+            self._host, hide_ids=request.hide_ids, query_seconds=request.query_seconds
+        )
 
     @takes(requests.StartRequest)
     def db_start(self, request: requests.StartRequest) -> ServerStatus:

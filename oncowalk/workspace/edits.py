@@ -42,7 +42,7 @@ def current(database: Database, cohorts: Cohorts, marker: Marker | None = None) 
     """
     contents = Contents(database, marker or database.await_settled())
     wanted = _wanted(contents, cohorts)
-    if not (_unchecked(contents, wanted) or any(lacks_marks(contents, it) for it in wanted)):
+    if is_checked(contents, wanted):
         return contents
     with database.writing() as writer:
         contents = Contents(database, database.await_settled())
@@ -53,6 +53,11 @@ def current(database: Database, cohorts: Cohorts, marker: Marker | None = None) 
             Change(writer, contents).apply(recheck=unmarked)
             contents = Contents(database, database.await_settled())
         return contents
+
+
+def is_checked(contents: Contents, cohorts: list[str]) -> bool:
+    """Whether ``current`` would have nothing to do for these cohorts."""
+    return not (_unchecked(contents, cohorts) or any(lacks_marks(contents, it) for it in cohorts))
 
 
 def _wanted(contents: Contents, cohorts: Cohorts) -> list[str]:

@@ -76,7 +76,7 @@ def run_cypher(
     }
     plan = summary.profile or summary.plan or {}
     outcome.plan = plan.get("args", {}).get("string-representation")
-    outcome.hints = list(dict.fromkeys(_hints(connection, summary)))
+    outcome.hints = list(dict.fromkeys(hints_of(connection, summary)))
 
 
 @contextmanager
@@ -132,11 +132,11 @@ def _reason(code: str, message: str, limits: Limits) -> str | None:
     if code.endswith("Forbidden") or any(
         f".{group}." in code for group in ("Statement", "Schema", "Procedure", "Transaction")
     ):
-        return f"Neo4j refused the query: {_with_excerpt(message)}"
+        return f"Neo4j refused the query: {with_excerpt(message)}"
     return None
 
 
-def _with_excerpt(message: str) -> str:
+def with_excerpt(message: str) -> str:
     """A syntax error ends with the line at fault and a caret; of a long line, keep that part."""
     *cause, line, caret = ["", "", *message.splitlines()]
     if caret.strip() != "^":
@@ -146,7 +146,7 @@ def _with_excerpt(message: str) -> str:
     return "\n".join([" ".join(" ".join(cause).split()), *excerpt])
 
 
-def _hints(connection: Connection, summary: neo4j.ResultSummary) -> Iterator[str]:
+def hints_of(connection: Connection, summary: neo4j.ResultSummary) -> Iterator[str]:
     for status in summary.gql_status_objects:
         quoted = re.search(r"`(.+?)`", status.status_description)
         if status.gql_status not in _UNKNOWN or quoted is None:

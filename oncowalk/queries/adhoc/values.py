@@ -22,9 +22,12 @@ class Node(dict[str, Any]):
         return "".join(f":{label}" for label in self["_labels"])
 
     @property
+    def name(self) -> str:
+        return str(next((self[key] for key in ("symbol", "name", *_CAPTIONS) if key in self), ""))
+
+    @property
     def caption(self) -> str:
-        name = next((self[key] for key in ("symbol", "name", *_CAPTIONS) if key in self), "")
-        return f"({name})" if self["_labels"] == ["Gene"] else f"({_words(self._head, name)})"
+        return f"({self.name if self['_labels'] == ['Gene'] else _words(self._head, self.name)})"
 
     def written(self, most: int | None = None) -> str:
         return f"({_words(self._head, _map(self, '_labels', most))})"

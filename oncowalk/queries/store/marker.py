@@ -23,6 +23,8 @@ class Marker:
     """The parts of the graph that were compared with their sources since anyone else wrote."""
     additions: str
     """The edges that analysts have added, counted for each part, as JSON."""
+    commit: int | None = None
+    """The last transaction that any client has committed, where the server tells."""
 
     def has_checked(self, part: str) -> bool:
         return not self.checked.isdisjoint({part, "everything"})
@@ -50,6 +52,7 @@ def read_marker(connection: Connection, locked: bool = False) -> Marker | None:
         found["unsettled"],
         frozenset((untouched and found["checked"]) or ()),
         found["additions"] or "[]",
+        last_commit,
     )
 
 

@@ -71,12 +71,12 @@ def explain(contents: Contents, request: ExplainRequest) -> Explanation:
         influences=sources,
         terms=_shared_terms(ontology, gene, partners),
         ranks=ranks,
-        atlas=_selections(contents, gene),
+        atlas=selections(contents, gene),
         notes=contents.edit_notes([s for part in parts for s in contents.of(*part)], parts),
     )
 
 
-def _selections(contents: Contents, gene: str) -> pd.DataFrame | None:
+def selections(contents: Contents, gene: str) -> pd.DataFrame | None:
     if not contents.of(InputKind.ATLAS):
         return None
     rows = contents.connection.run("explain.atlas", gene=gene)

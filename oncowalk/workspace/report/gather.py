@@ -92,7 +92,10 @@ class Gatherer:
     ) -> Report:
         """On one cohort or several, named as a user would type them."""
         named = dict.fromkeys(map(self.contents.cohort, cohorts))
-        stored = [self.contents.runs_of(cohort, subtype) for cohort in named]
+        return self.report_on([self.contents.runs_of(it, subtype) for it in named], method)
+
+    def report_on(self, stored: Sequence[list[Run]], method: str | None) -> Report:
+        """On any cohorts and subtypes, given the stored rankings of each."""
         method = method or _common_label(stored)
         reports = [self.cohort(_led_by(method, runs)) for runs in stored]
         benchmark = path_text(self.benchmark.path.name) if self.benchmark else None

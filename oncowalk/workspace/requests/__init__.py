@@ -261,6 +261,14 @@ class DemoRequest(Request):
     to: File = field(Path("oncowalk-demo"), "The folder for its files and report.", "DIR")
 
 
+class ServeRequest(Request):
+    host: Name = field("127.0.0.1", "The address to listen on; 0.0.0.0 is all.", "H", min_length=1)
+    port: int | None = field(None, "Default: 8765, or a free one.", "P", ge=0, le=65535)
+    public_url: Name | None = field(None, "The address that readers use, behind a proxy.", "URL")
+    hide_ids: bool = field(False, "Show no patient's or sample's id. The console is then off.")
+    query_seconds: float = field(10, "Stop a console query after this long.", "S", ge=0.1, le=600)
+
+
 class StartRequest(Request):
     bolt_port: int | None = field(None, "Default: a free one.", "PORT", ge=1, le=65535)
     http_port: int | None = field(None, "Default: a free one.", "PORT", ge=1, le=65535)

@@ -1,0 +1,1 @@
+"""The HTTP service: an adapter on the workspace, as ``commands/`` is."""

@@ -1,0 +1,1 @@
+"""The workspace as a long-running service reads it: ``state.py``, and a file for each view."""
