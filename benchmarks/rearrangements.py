@@ -3,7 +3,7 @@
 python -m benchmarks.rearrangements
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -24,7 +24,7 @@ from tests.real_data import DATA
 
 FOLDER = DATA / "copy_number"
 SEGMENTS = {"PRAD": "PRAD/segments.seg.gz", "LAML": "LAML/segments.tsv.gz", "HNSC": "HNSC.seg.gz"}
-LIMITS = {"default": {}, "±0.2": {"amplified": 0.2, "deleted": -0.2}}
+STRONG_Q = 0.01
 PEAK_BAYES_FACTORS = (1000, 20)
 """From the first, a peak more likely than not has a driver, where one gene in 1,000 is one."""
 NULLS = 5
@@ -40,9 +40,10 @@ def coordinates() -> Coordinates:
     return Coordinates.in_features(features())[0]
 
 
-def segments(name: str, **limits: float) -> Alterations:
+@cache
+def segments(name: str) -> Alterations:
     path = FOLDER / SEGMENTS[name]
-    return resolved(read_alterations(path, features=lambda: [features()], **limits))
+    return resolved(read_alterations(path, features=lambda: [features()]))
 
 
 def fusions(name: str) -> Alterations:
@@ -50,25 +51,28 @@ def fusions(name: str) -> Alterations:
     return resolved(read_alterations(path, cancer_type=name))
 
 
-def gistic_peaks(name: str) -> Iterator[tuple[str, int, int, int]]:
-    """The role, chromosome and limits of each wide peak."""
+def gistic_peaks(name: str) -> Iterator[tuple[str, int, int, int, float]]:
+    """The role, chromosome, limits and q-value of each wide peak; PRAD's tables give no q."""
     for side, role in (("amp", "oncogene"), ("del", "suppressor")):
         if name == "PRAD":
             table = pd.read_csv(
                 FOLDER / f"PRAD/table_{side}.conf_99.txt", sep="\t", index_col=False
             )
             places = table[["chromosome", "enlarged_peak_start", "enlarged_peak_end"]].to_numpy()
+            q_values = np.full(len(places), np.nan)
         else:
             path = FOLDER / f"LAML/{side}_genes.conf_99.txt"
-            limits = pd.read_csv(path, sep="\t", skiprows=3, nrows=0).columns
-            places = limits.str.extract(r"chr(\w+):(\d+)-(\d+)").dropna().to_numpy()
-        for chromosome, start, end in places:
-            yield role, chromosome_number(str(chromosome)), int(start), int(end)
+            table = pd.read_csv(path, sep="\t", nrows=3, index_col=0).dropna(axis=1).T
+            places = table["wide peak boundaries"].str.extract(r"chr(\w+):(\d+)-(\d+)").to_numpy()
+            q_values = table["q value"].to_numpy(float)
+        for (chromosome, start, end), q in zip(places, q_values, strict=True):
+            yield role, chromosome_number(str(chromosome)), int(start), int(end), q
 
 
-def against_gistic(name: str, limits: str) -> dict[str, object]:
+def against_gistic(name: str, shallow: bool) -> dict[str, object]:
     """One of our peaks lies in one of GISTIC's if its best gene does."""
-    inputs = Inputs(alterations=(segments(name, **LIMITS[limits]),), features=features())
+    calls = segments(name)
+    inputs = Inputs(alterations=(calls.of_calls(calls.altering | shallow),), features=features())
     genome, known, theirs = Genome.of(inputs, DEFAULTS), coordinates(), list(gistic_peaks(name))
     evidence = Evidence.of(inputs.alterations, genome, features(), DEFAULTS)
 
@@ -76,29 +80,32 @@ def against_gistic(name: str, limits: str) -> dict[str, object]:
         (at,) = positions(np.array([gene], dtype=object), known.genes)
         return [
             number
-            for number, (sort, chromosome, start, end) in enumerate(theirs)
+            for number, (sort, chromosome, start, end, _) in enumerate(theirs)
             if role in (sort, "")
             and known.chromosome[at] == chromosome
             and known.start[at] <= end
             and known.end[at] >= start
         ]
 
-    counts = {}
+    def described(peaks: Collection[int]) -> str:
+        roles, q_values = ([theirs[at][column] for at in peaks] for column in (0, 4))
+        strong = f"; {sum(q < STRONG_Q for q in q_values)} strong" * bool(theirs[0][4] >= 0)
+        return f"{roles.count('oncogene')} + {roles.count('suppressor')}{strong}"
+
+    counts = {"GISTIC's peaks": described(range(len(theirs)))}
     for least in PEAK_BAYES_FACTORS:
         ours = [
             within(genome.genes[peak.genes[peak.log_bf.argmax()]], peak.role)
             for peak in evidence.segments
             if np.logaddexp.reduce(peak.log_bf) > np.log(least)
         ]
-        recovered = len({number for found in ours for number in found})
-        outside = sum(not found for found in ours)
-        counts[f"ΣB > {least:,}: recovered, outside"] = f"{recovered}, {outside}"
+        recovered = described({number for found in ours for number in found})
+        counts[f"Recovered, ΣB > {least:,}"] = f"{recovered} ({sum(not it for it in ours)})"
     table = rank(replace(cohort(name), alterations=inputs.alterations, features=features())).table()
     drivers = table["gene"][table["call"] == "driver"]
     return {
         "Cohort": name,
-        "Limits": limits,
-        "GISTIC's peaks": len(theirs),
+        "Events": "all" if shallow else "deep only",
         **counts,
         "Drivers": ", ".join(gene + "†" * (not within(gene, "")) for gene in drivers) or "none",
     }
@@ -154,7 +161,7 @@ def by_part(name: str, calls: Alterations, part: str) -> dict[str, object]:
 
 
 def main() -> None:
-    print_table([against_gistic(name, limits) for name in ("PRAD", "LAML") for limits in LIMITS])
+    print_table([against_gistic(name, it) for name in ("PRAD", "LAML") for it in (True, False)])
     print_table([by_part(name, segments(name), "copy_number_part") for name in SEGMENTS])
     print_table([by_part(name, fusions(name), "fusion_part") for name in CANCER_TYPES])
 

@@ -19,6 +19,8 @@ FUSED = "::"
 """Joins the 5' gene to the 3' gene in a fusion's name, which is its calls' protein change."""
 READ_THROUGH = "read-through"
 """The filter of a fusion that transcription past a gene's end could make without a breakpoint."""
+OUT_OF_FRAME = "out-of-frame"
+"""Ends the filter of a fusion whose genes' reading frames do not meet."""
 
 
 class AlterationKind(IntEnum):
@@ -43,6 +45,10 @@ class AlterationKind(IntEnum):
     """A 1 in a 0/1 matrix."""
     FUSION = 12
     """One side of a fusion, or another rearrangement with a breakpoint in the gene."""
+    GAIN = 13
+    """A focal gain too shallow to be an amplification: evidence of a peak, but no alteration."""
+    LOSS = 14
+    """Likewise, a focal loss too shallow to be a deletion."""
 
 
 class KindSet(frozenset[AlterationKind]):
@@ -73,7 +79,9 @@ INDELS = KindSet({_Kind.INFRAME, _Kind.FRAMESHIFT})
 POINT_VARIANTS = KindSet({_Kind.NONCODING, _Kind.SILENT, *NONSYNONYMOUS})
 """Substitutions and small indels, whatever their effect."""
 COPY_NUMBER = KindSet({_Kind.AMPLIFICATION, _Kind.DELETION})
-"""Gains and losses."""
+"""Amplifications and deep deletions."""
+SHALLOW = KindSet({_Kind.GAIN, _Kind.LOSS})
+"""Focal gains and losses that fall short of those. Only segments give them."""
 FUSIONS = KindSet({_Kind.FUSION})
 """Rearrangements."""
 UNCLASSIFIED = KindSet({_Kind.UNSPECIFIED})
@@ -237,7 +245,7 @@ class Alterations:
 
     @property
     def altering(self) -> Flags:
-        """Which calls make their gene altered: all but the silent and the non-coding."""
+        """Which calls make their gene altered: all but the silent, non-coding and shallow."""
         return ALTERING.mask(self.kind)
 
     @property

@@ -279,11 +279,12 @@ def test_the_prostate_study_equals_a_count_by_the_standard_library(data):
         assert found[assay] == {gene: (len(altered[gene]), assayed[gene]) for gene in every}, assay
 
 
-def test_the_prostate_study_ranks_its_known_drivers_and_no_neighbour_of_myc(data):
-    places = resolved(read_features(data / "genes/grch37.rda"))
+@pytest.mark.parametrize("placed", [False, True])
+def test_the_prostate_study_ranks_its_known_drivers_and_no_neighbour_of_myc(data, placed):
+    places = resolved(read_features(data / "genes/grch37.rda")) if placed else None
     files = files_of(read_cbioportal(data / "cohorts/prad_mskcc_2017.tar.gz"))
     table = rank(Inputs(alterations=tuple(files), features=places), "oncowalk").table()
     calls = table.set_index("gene")["call"]
-    assert set(calls[["AR", "TP53", "PTEN", "SPOP", "FOXA1"]]) == {"driver"}
-    assert calls["ERG"] != ""
-    assert "driver" not in set(calls[["RECQL4", "NBN", "RAD21", "SOX17"]])
+    assert set(calls[["AR", "TP53", "PTEN", "SPOP", "FOXA1", "ERG"]]) == {"driver"}
+    assert calls["MYC"] != ""
+    assert "driver" not in set(calls[["RECQL4", "NBN", "RAD21", "SOX17", "TBX3", "TMPRSS2"]])

@@ -63,6 +63,18 @@ def test_calls_lie_beyond_a_tumors_arm_level_changes():
     assert called(arm, man, *focal, amplified=0.85) == [("B", "S1", "amp")]
 
 
+@pytest.mark.parametrize(("heading", "normal", "less"), [("seg.mean", 0, -0.3), ("cn", 2, 1)])
+def test_a_shallow_change_counts_only_if_it_is_focal(heading, normal, less):
+    def tumor(name, end, markers=500, rest=normal):
+        return [
+            (name, 1, 5, end * MB + 5, markers, less),
+            (name, 1, end * MB + 9, 120 * MB + 5, 5000, rest),
+        ]
+
+    rows = [*tumor("focal", 11), *tumor("arm", 110), *tumor("noise", 11, markers=8)]
+    assert called(*rows, header=(*HEADER[:-1], heading)) == [("A", "focal", "los")]
+
+
 def test_normal_samples_are_left_out_and_quiet_tumors_are_assayed():
     ids = {"TCGA-AA-0001-01": -2, "TCGA-AA-0001-10": -2, "TCGA-AA-0002-01": 0}
     rows = [(id, 8, 99 * MB + 5, 102 * MB + 5, 50, value) for id, value in ids.items()]

@@ -159,3 +159,16 @@ def test_a_breakpoint_with_a_point_in_it_is_unknown(tmp_path):
     header = "Sample_Id SV_Status Site1_Hugo_Symbol Site1_Position Site2_Hugo_Symbol Site2_Position"
     path = written(tmp_path / "sv.txt", header, "S1 SOMATIC EML4 123.458 ALK 900")
     assert read_alterations(path).value.details.position.tolist() == [0, 900]
+
+
+def test_a_comment_puts_a_names_genes_in_their_order():
+    rows = [("Hugo_Symbol", "Tumor_Sample_Barcode", "Fusion", "Comments")] + [
+        (gene, sample, "BRAF-SND1 fusion", comment)
+        for sample, comment in (
+            ("told", "SND1 (NM_014390) - BRAF (NM_004333) fusion"),
+            ("other", "SND1 (NM_014390) - RAF1 (NM_002880) fusion"),
+        )
+        for gene in ("BRAF", "SND1")
+    ]
+    found = {(sample, name) for _, sample, name in calls_of(read_alterations(rows).value)}
+    assert found == {("told", "SND1::BRAF"), ("other", "BRAF::SND1")}

@@ -12,7 +12,7 @@ import pytest
 from pydantic import ValidationError
 
 from oncowalk.model import AlterationKind as Kind
-from oncowalk.model import Coexpression, GeneFeatures, Network, Ontology, names
+from oncowalk.model import Coexpression, GeneFeatures, Inputs, Network, Ontology, names
 from oncowalk.ranking import rank
 from oncowalk.ranking.driver_model.atlas.summary import pooled, summarize
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS, Hyperparameters
@@ -20,7 +20,7 @@ from oncowalk.ranking.methods.oncowalk import OncowalkOptions, with_hyperparamet
 from tests.ranking.simulated_cohorts import Design, alterations, gene_names, with_segments
 from tests.ranking.test_atlas import atlas, members
 from tests.ranking.test_deep_reading import deeply_read
-from tests.ranking.test_rearrangements import rearranged
+from tests.ranking.test_rearrangements import on_panels, rearranged
 
 MANUAL = Path(__file__).parents[2] / "docs" / "hyperparameters.md"
 SIZE = 600
@@ -77,7 +77,8 @@ def test_the_model_reads_every_hyperparameter():
     rates = GeneFeatures(gene_names(SIZE), names(["mu_syn"]), np.ones((SIZE, 1)))
     features = GeneFeatures.joined([study().features, rates])
     with_atlas = replace(study(), atlas=atlas(), features=features)
-    for inputs in (study(), with_atlas, deeply_read(), deeply_read(share=1.0), rearranged()):
+    events = rearranged(), Inputs(alterations=tuple(on_panels()))
+    for inputs in (study(), with_atlas, deeply_read(), deeply_read(share=1.0), *events):
         with_hyperparameters(Watched()).rank(inputs, OncowalkOptions())
     assert set(Hyperparameters.model_fields) - used == set()
 

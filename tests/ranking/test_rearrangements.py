@@ -1,5 +1,7 @@
 """Evidence from gains, losses and fusions, where genes have positions."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -66,6 +68,21 @@ def recurrent(five, three, patients):
     return [(five, three, n) for n in patients]
 
 
+def on_panels():
+    """Two panels. An arm's three genes are each called in only some patients who gained it."""
+    random = np.random.default_rng(0)
+    called = random.random((SIZE, PATIENTS)) < 0.005
+    called[[400, 450, 500], :30] = random.random((3, 30)) < 0.6
+    called[1000, 35:70] = True
+    files = []
+    for half, last in enumerate((SIZE, SIZE - 500)):
+        panel = (np.arange(SIZE) % 10 == 0) & (np.arange(SIZE) < last)
+        cells = np.nonzero(called & panel[:, None])
+        calls = alterations("copy-number", GENES, PATIENTS, *cells, Kind.AMPLIFICATION)
+        files.append(replace(calls, panel=panel).of_samples(np.arange(PATIENTS) % 2 == half))
+    return files
+
+
 def rearranged():
     files = copy_number(peak(500), Kind.DELETION), fusions(recurrent(900, 2100, range(9)))
     return Inputs(alterations=files, features=features())
@@ -80,10 +97,45 @@ def test_the_gene_that_all_focal_events_cover_drives_them(kind, role):
     assert table.iloc[0]["role"] == role
 
 
-def test_genes_that_no_event_parts_share_one_probability():
-    table = ranked(copy_number([(n, 500, 503) for n in range(30)]))
+def test_genes_that_no_event_parts_share_one_probability_and_name_each_other():
+    calls = copy_number([(n, 500 - n % 5, 503 + n // 5) for n in range(30)])
+    ranking = rank(Inputs(alterations=(calls,), features=features()))
+    table = ranking.table().set_index("gene")
     assert confident(table) == []
-    assert table["probability"][GENES[500:504]].tolist() == pytest.approx([0.25] * 4, abs=0.05)
+    assert np.ptp(table["probability"][GENES[500:504]]) < 0.01
+    assert table["probability"][GENES[498:506]].sum() > 0.9
+    assert table["flags"][GENES[500]].startswith("shares its gain with ")
+    assert GENES[501] in table["flags"][GENES[500]]
+    assert GENES[501] in ranking.notes[-1]
+
+
+@pytest.mark.parametrize("kind", [Kind.AMPLIFICATION, Kind.DELETION])
+def test_events_with_the_same_ends_may_be_inherited_and_make_no_driver(kind):
+    table = ranked(copy_number([(n, 500, 503) for n in range(40)], kind))
+    assert table["probability"].max() < 0.1
+
+
+def test_shallow_events_single_out_a_gene_but_alter_none():
+    deep = copy_number([(0, 499, 501), (1, 500, 500)], Kind.DELETION)
+    spans = [(n, 500 - 2 * (n % 8), 500 + 2 * (n // 8)) for n in range(2, 66)]
+    shallow = copy_number(spans, Kind.LOSS, seed=1)
+    assert not len(shallow.altered_genes)
+    assert ranked(deep)["probability"][GENES[500]] < 0.1
+    table = ranked(deep, shallow)
+    assert table["probability"].idxmax() == GENES[500]
+    assert table["probability"][GENES[498:503]].sum() > 0.8
+
+
+def test_events_that_stop_at_an_arms_end_make_no_driver_of_its_last_gene():
+    table = ranked(copy_number([(n, 599 - 3 * n, 599) for n in range(10)], Kind.DELETION))
+    assert table["probability"].max() < 0.1
+
+
+@pytest.mark.parametrize("placed", [False, True])
+def test_a_panels_genes_that_are_gained_together_are_one_event(placed):
+    table = ranked(*on_panels(), features=features() if placed else None)
+    assert table["call"][GENES[1000]] == "driver"
+    assert 0.5 < table["probability"][GENES[[400, 450, 500]]].sum() < 1.05
 
 
 @pytest.mark.parametrize("by_bands", [False, True])
@@ -131,6 +183,29 @@ def test_a_gene_with_several_partners_takes_the_credit():
     table = ranked(fusions(planted))
     assert confident(table) == [GENES[2100]]
     assert table["fusion_part"].idxmax() == GENES[2100]
+
+
+def test_a_pair_that_recurs_out_of_frame_is_driven_by_its_second_gene():
+    def chance(frames):
+        rows = [("A--B", f"s{n}", frames[n % 2]) for n in range(20)]
+        calls = read_alterations([("Fusion", "Sample", "Frame"), *rows]).value
+        return ranked(calls, fusions([]))["probability"]["B"]
+
+    assert chance(["in frame", "unknown"]) < 0.8
+    assert chance(["in frame", "out of frame"]) > 0.95
+
+
+def test_a_call_counts_only_its_own_sort_of_evidence_and_a_fusion_has_one_driver():
+    planted = [(900, 2100, n) for n in range(20)] + [(1500, 2100, n) for n in range(20, 26)]
+    planted += [(900, 3000, n) for n in range(30, 36)] + [(700, 500, 0)]
+    files = copy_number(peak(500), Kind.DELETION), fusions(planted)
+    table = rank(Inputs(alterations=files, features=features())).calls.table()
+    chance = table.groupby(["gene", "kind", "protein_change"])["probability"].mean()
+    assert chance[GENES[500], "deletion"].item() > 0.9
+    assert chance[GENES[500], "fusion"].max() < 0.1
+    pair = chance[:, "fusion", f"{GENES[900]}::{GENES[2100]}"]
+    assert (len(pair), pair.idxmax()) == (2, GENES[2100])
+    assert pair.sum() <= 1 + 1e-9
 
 
 def test_a_read_through_is_no_evidence_but_a_tandem_duplication_is():

@@ -20,9 +20,10 @@ from oncowalk.loader.alterations.read_counts import whole_numbers
 from oncowalk.loader.alterations.repeats import groups
 from oncowalk.loader.table.accounting import Tally
 from oncowalk.loader.table.columns import MISSING, Column, any_numbers, flags, shared, stacked
+from oncowalk.loader.table.layout import key
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import AlterationKind, Alterations, Flags, Floats
-from oncowalk.model.alterations import READ_THROUGH
+from oncowalk.model.alterations import OUT_OF_FRAME, READ_THROUGH
 from oncowalk.model.variants import Variants
 
 _READ_THROUGH_BASES = 200_000
@@ -31,6 +32,9 @@ _PLAIN_NAME = r"^(?P<first>[A-Z][A-Z\d][\w.]+)(?:--|::)(?P<second>[A-Z][A-Z\d][\
 """The usual name, which Arrow cuts many times faster than ``genes_in``."""
 _PROTEIN_FUSION = re.compile(r"\{([^:{}]+):([^:{}]+)\}")
 """How cBioPortal's ``Event_Info`` gives the order in the protein, whichever site comes first."""
+_TRANSCRIPTS = re.compile(r"([\w.-]+?) *\(NM_[\d.]+\) *- *([\w.-]+) *\(NM_")
+"""How its ``Comments`` give that order, which the names in ``data_fusions.txt`` may lack."""
+_SHIFTED = {"outofframe", "frameshift", "stopcodon"}
 
 
 def fusion_calls(table: Table, cancer_type: str | None) -> Calls:
@@ -38,7 +42,7 @@ def fusion_calls(table: Table, cancer_type: str | None) -> Calls:
     text = rows.text
     first, second = _genes(rows, table)
     if "gene" in rows.present:
-        sides, gene, name = 1, text["gene"], text["name"]
+        sides, gene, name = 1, text["gene"], _as_transcribed(text["name"], text["comment"])
     else:
         sides, gene = 2, stacked(first, second)
         name = stacked(*[_names(first, second, text["event"])] * 2)
@@ -58,7 +62,7 @@ def fusion_calls(table: Table, cancer_type: str | None) -> Calls:
         kind,
         name,
         tally,
-        _breakpoints(rows) if sides == 2 else None,
+        _breakpoints(rows, sides),
         text["patient"].at(row) if "patient" in rows.present else None,
         sequenced=rows.sequenced,
         lists_all=bool(unfused.any()),
@@ -103,8 +107,20 @@ def _names(first: Column, second: Column, event: Column) -> Column:
     )
 
 
-def _breakpoints(rows: FusionTable) -> Variants:
-    """``filter`` says whether a read-through can explain the fusion, where the table tells."""
+def _as_transcribed(name: Column, comment: Column) -> Column:
+    """Each name, turned round if its comment gives the same genes in the other order."""
+    told = [_TRANSCRIPTS.match(text) for text in comment.values]
+    rows = zip(name.cells.tolist(), (told[code] for code in comment.code.tolist()), strict=True)
+    return Column.of(
+        [
+            fusion_name(*it.groups()) if it and genes_in(cell, it[1]) == (it[2], it[1]) else cell
+            for cell, it in rows
+        ]
+    )
+
+
+def _breakpoints(rows: FusionTable, sides: int) -> Variants:
+    """``filter`` says whether it may be a read-through, and is out of frame, if the table tells."""
     (own, start, strand), (other, end, onward) = _side(rows, "1"), _side(rows, "2")
     chromosome, count = stacked(own, other), len(own)
     together = (chromosome.code[:count] == chromosome.code[count:]) & (strand == onward)
@@ -113,15 +129,19 @@ def _breakpoints(rows: FusionTable) -> Variants:
     in_dna = rows.text["dna"].where(lambda word: word.lower() in ("yes", "true"))
     judged = (strand * onward != 0) & np.isfinite(downstream)
     verdict = np.select([in_dna, read_through, judged], [1, 2, 1]).astype(np.int32)
-    words, chromosome = shared(Column.of(["", "PASS", READ_THROUGH]), chromosome)
-    position = np.concatenate([start, end])
+    verdict += 3 * rows.text["frame"].where(lambda word: key(word) in _SHIFTED)
+    verdicts = ["", "PASS", READ_THROUGH]
+    verdicts += [f"{word};{OUT_OF_FRAME}".lstrip(";") for word in verdicts]
+    words, chromosome = shared(Column.of(verdicts), chromosome)
+    # A row for one gene does not say which breakpoint is that gene's.
+    position = np.concatenate([start, end]) * (sides - 1)
     return replace(
         Variants.unknown(2 * count),
         words=words.values,
         chromosome=chromosome.code,
         position=whole_numbers(position),
-        filter=np.tile(verdict, 2),
-    )
+        filter=np.tile(words.code[verdict], 2),
+    ).take(np.arange(sides * count))
 
 
 def _side(rows: FusionTable, side: str) -> tuple[Column, Floats, Floats]:

@@ -37,6 +37,8 @@ _COLUMNS = {
     "status": ("SV_Status", "Fusion_Status"),
     "confidence": ("confidence",),
     "event": ("Event_Info",),
+    "frame": ("Frame", "reading_frame", "PROT_FUSION_TYPE", "Site2_Effect_On_Frame"),
+    "comment": ("Comments",),
     "dna": ("DNA_support",),
     **{
         f"{field}{side}": spellings

@@ -1,4 +1,4 @@
-"""The calls of a table of segments: the genes that its amplifications and deep deletions reach."""
+"""The calls of a table of segments: the genes that its gains and losses reach."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from oncowalk.errors import InputError
 from oncowalk.loader.alterations.calls import Calls
 from oncowalk.loader.alterations.segment_table import SegmentTable
-from oncowalk.loader.alterations.thresholds import Thresholds
+from oncowalk.loader.alterations.thresholds import Thresholds, shallow_kinds
 from oncowalk.loader.builds import build_of, overshoot
 from oncowalk.loader.table import limits
 from oncowalk.loader.table.accounting import Tally
@@ -19,6 +19,7 @@ from oncowalk.loader.table.streams import Stream
 from oncowalk.loader.table.tables import Table
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Flags, Floats, GeneFeatures
+from oncowalk.model.alterations import COPY_NUMBER, SHALLOW
 from oncowalk.model.genome import (
     BUILD_NAMES,
     BUILDS,
@@ -32,6 +33,8 @@ Features = Callable[[], Sequence[GeneFeatures]]
 """Gives the tables of gene features; it is called only if there are segments to place."""
 
 _FEWEST_MARKERS = 4
+_SHALLOW_MARKERS, _SHALLOW_BASES = 20, 100_000
+"""A shallow change that is any smaller is mostly noise, or inherited."""
 _X, _Y, _ARMS = 23, 24, 50
 _BIN, _WIDEST_BIN = 10_000, 1_000_000
 _NAMED_BUILD = re.compile("|".join(BUILD_NAMES))
@@ -84,9 +87,14 @@ def segment_calls(table: Table, placing: Placing, thresholds: Thresholds) -> Cal
     gene, sample, kinds = _reached(rows, kind, genes, stream)
     tally = Tally.of(stream, "segments", "calls", len(gene))
     tally.notes.append(
-        f"{np.count_nonzero(kind):,} of {len(kind):,} segments are called, on {build}."
+        f"{COPY_NUMBER.mask(kind).sum():,} of {len(kind):,} segments are called, on {build}."
         f" {thresholds.note(rows.absolute)}"
     )
+    if shallow := SHALLOW.mask(kind).sum():
+        tally.notes.append(
+            f"{shallow:,} more are focal but shallow. Their {SHALLOW.mask(kinds).sum():,} calls"
+            " help to find peaks, and make no gene altered."
+        )
     if unusable := np.count_nonzero(~usable):
         tally.notes.append(
             f"{unusable:,} segments were not used: they have no value, under {_FEWEST_MARKERS}"
@@ -118,7 +126,9 @@ def _kinds(
     rows: SegmentTable, usable: Flags, build: str, thresholds: Thresholds, stream: Stream
 ) -> np.ndarray:
     sample, count = rows.sample.code, len(rows.sample.distinct)
-    arms = _arm_medians(rows, usable, build)
+    low, arms, high = _arm_levels(rows, usable, build)
+    middle = (rows.start + rows.end) / 2
+    arm = sample, 2 * rows.chromosome + (middle > CENTROMERES[rows.chromosome - 1])
     autosomes = arms[:, : 2 * _X]
     if rows.absolute:
         if (rows.value[usable] < -1).any():
@@ -127,13 +137,19 @@ def _kinds(
             )
         ploidy, seen = np.full(count, 2.0), np.isfinite(autosomes).sum(axis=1) > _ARMS / 4
         ploidy[seen] = np.nanmedian(autosomes[seen], axis=1)
-        return thresholds.of_copies(rows.value, ploidy[sample])
-    _require_ratios(rows, usable, stream)
-    # A man's one X reads as a loss against a reference with two.
-    own_x = np.fmin(np.fmax(arms[:, 2 * _X], arms[:, 2 * _X + 1]), 0)
-    value = rows.value - np.where(rows.chromosome == _X, own_x[sample], 0)
-    lowest, highest = (it.reduce(autosomes, axis=1, initial=0) for it in (np.fmin, np.fmax))
-    return thresholds.of_ratios(value, lowest[sample], highest[sample])
+        deep = thresholds.of_copies(rows.value, ploidy[sample])
+        levels = np.array([rows.value, low[arm], high[arm]])
+        levels = np.log2(np.maximum(levels, 0.1) / np.maximum(ploidy, 1)[sample])
+    else:
+        _require_ratios(rows, usable, stream)
+        # A man's one X reads as a loss against a reference with two.
+        own_x = np.fmin(np.fmax(arms[:, 2 * _X], arms[:, 2 * _X + 1]), 0)
+        levels = np.array([rows.value, low[arm], high[arm]])
+        levels -= np.where(rows.chromosome == _X, own_x[sample], 0)
+        lowest, highest = (it.reduce(autosomes, axis=1, initial=0) for it in (np.fmin, np.fmax))
+        deep = thresholds.of_ratios(levels[0], lowest[sample], highest[sample])
+    wide = (rows.end - rows.start >= _SHALLOW_BASES) & ~(rows.markers < _SHALLOW_MARKERS)
+    return np.where(deep > 0, deep, shallow_kinds(*levels) * wide)
 
 
 def _require_ratios(rows: SegmentTable, usable: Flags, stream: Stream) -> None:
@@ -148,8 +164,8 @@ def _require_ratios(rows: SegmentTable, usable: Flags, stream: Stream) -> None:
         )
 
 
-def _arm_medians(rows: SegmentTable, usable: Flags, build: str) -> Floats:
-    """Tumours × ``Coordinates.arm``: the median by length; NaN where under half is covered."""
+def _arm_levels(rows: SegmentTable, usable: Flags, build: str) -> Floats:
+    """Quartiles by length × tumours × ``Coordinates.arm``; NaN where under half is covered."""
     at = np.flatnonzero(usable)
     at = at[np.argsort(rows.value[at])]
     chromosome, start, end = rows.chromosome[at], rows.start[at], rows.end[at]
@@ -160,16 +176,16 @@ def _arm_medians(rows: SegmentTable, usable: Flags, build: str) -> Floats:
     order = np.sort(group.astype(np.int64) << 32 | np.arange(len(group))) & 0xFFFFFFFF
     length, groups = lengths[row, long][order], len(rows.sample.distinct) * _ARMS
     total = np.bincount(group[order], length, groups)
-    halfway = np.searchsorted(np.cumsum(length), np.cumsum(total) - total / 2)
+    found = np.searchsorted(np.cumsum(length), np.cumsum(total) - np.outer([3, 2, 1], total / 4))
     sizes = np.r_[1, 1, np.column_stack([CENTROMERES, BUILDS[build] - CENTROMERES]).ravel()]
-    medians = np.append(rows.value[at[row[order]]], np.nan)[halfway].reshape(-1, _ARMS)
-    return np.where(total.reshape(-1, _ARMS) >= sizes / 2, medians, np.nan)
+    levels = np.append(rows.value[at[row[order]]], np.nan)[found].reshape(3, -1, _ARMS)
+    return np.where(total.reshape(-1, _ARMS) >= sizes / 2, levels, np.nan)
 
 
 def _reached(
     rows: SegmentTable, kind: np.ndarray, genes: Coordinates, stream: Stream
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Gene, sample and kind: a deletion of any part of a gene, or an amplification of half."""
+    """Gene, sample and kind: a loss of any part of a gene, or a gain of half."""
     called = np.flatnonzero(kind)
     low, high = (along_genome(rows.chromosome[called], it[called]) for it in (rows.start, rows.end))
     start, end = (along_genome(genes.chromosome, it) for it in (genes.start, genes.end))
@@ -179,13 +195,12 @@ def _reached(
     segment = np.repeat(np.arange(len(called)), count)
     gene = np.arange(len(segment)) - np.repeat(np.cumsum(count) - count - first, count)
     overlap = np.minimum(high[segment], end[gene]) - np.maximum(low[segment], start[gene]) + 1
-    tumor = 2 * rows.sample.code[called].astype(np.int64) + (kind[called] == Kind.DELETION)
+    tumor = len(Kind) * rows.sample.code[called].astype(np.int64) + kind[called]
     key = tumor[segment] << 32 | gene
     order = np.argsort(key, kind="stable")
     new = np.flatnonzero(np.diff(key[order], prepend=-1))
     covered = np.add.reduceat(np.maximum(overlap[order], 0), new) if len(new) else np.zeros(0)
-    tumor, gene = key[order[new]] >> 32, gene[order[new]]
-    lost = tumor % 2 == 1
+    sample, kinds = np.divmod(key[order[new]] >> 32, len(Kind))
+    gene, lost = gene[order[new]], (kinds == Kind.DELETION) | (kinds == Kind.LOSS)
     kept = covered >= np.where(lost, 1, (end - start + 1)[gene] / 2)
-    kinds = np.where(lost, np.int8(Kind.DELETION), np.int8(Kind.AMPLIFICATION))
-    return gene[kept], (tumor[kept] // 2).astype(np.int32), kinds[kept]
+    return gene[kept], sample[kept].astype(np.int32), kinds[kept].astype(np.int8)

@@ -11,6 +11,17 @@ from oncowalk.model import Floats
 LEAST_RATIO, MOST_RATIO, BEYOND_ARMS = 0.5, 1.3, 0.15
 """A log2 ratio is called beyond the tumour's most extreme arm, within these bounds."""
 NO_COPIES = 0.5
+SHALLOW_RATIO = 0.2
+
+
+def shallow_kinds(value: Floats, low: Floats, high: Floats) -> np.ndarray:
+    """Each log2 ratio's kind, or 0: a change from normal that a quarter of its arm does not share.
+
+    ``low`` and ``high`` are the quartiles of its arm; NaN gives no call.
+    """
+    gained = value >= np.maximum(low, 0) + SHALLOW_RATIO
+    lost = value <= np.minimum(high, 0) - SHALLOW_RATIO
+    return np.select([gained, lost], [np.int8(Kind.GAIN), np.int8(Kind.LOSS)])
 
 
 @dataclass(frozen=True)

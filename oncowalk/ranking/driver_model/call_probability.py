@@ -1,10 +1,12 @@
 """For each call, the probability that it drives its tumour."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from scipy.special import softmax
 
 from oncowalk.model import Alterations, CallScores, Flags, Floats, Names, positions
-from oncowalk.model.alterations import POINT_VARIANTS, UNCLASSIFIED
+from oncowalk.model.alterations import COPY_NUMBER, FUSIONS, POINT_VARIANTS, UNCLASSIFIED
 from oncowalk.model.arrays import vocabulary
 from oncowalk.ranking.driver_model.atlas.patterns import Patterns
 from oncowalk.ranking.driver_model.effects import neutral_calls
@@ -13,13 +15,14 @@ from oncowalk.ranking.driver_model.excess import burden_ratios
 from oncowalk.ranking.driver_model.hotspots import Sites
 from oncowalk.ranking.driver_model.likelihood import sums
 from oncowalk.ranking.driver_model.screens import Screen
+from oncowalk.ranking.driver_model.segments import COPY_NUMBER_PART, FUSION_PART
 
 
 def call_probabilities(
     calls: Alterations,
     genes: Names,
     probability: Floats,
-    by_events: Floats,
+    by_events: Mapping[str, Floats],
     evidence: Evidence,
     patterns: Patterns | None,
 ) -> CallScores:
@@ -32,7 +35,7 @@ def call_probabilities(
     genes, probability
         The genome, and the probability that each gene is selected.
     by_events
-        Each gene's log Bayes factor from calls other than variants.
+        The genes' log Bayes factors from gains and losses, and from fusions, if they have any.
     evidence, patterns
         The cohort's evidence, and the atlas's if there is one.
     """
@@ -45,8 +48,17 @@ def call_probabilities(
     screen = Screen(gene, patient, calls.kind, calls.residue, None)
     point, unclassified = POINT_VARIANTS.mask(calls.kind), UNCLASSIFIED.mask(calls.kind)
     as_variant = _variant_shares(screen, listed, evidence, patterns) * (point | unclassified)
-    as_event = -np.expm1(-by_events[gene]) * (unclassified | _usual_kind(screen, ~point))
-    return CallScores(calls, probability[gene] * np.maximum(as_variant, as_event))
+    changed, fused = (
+        -np.expm1(-by_events.get(part, np.zeros(len(genes))))
+        for part in (COPY_NUMBER_PART, FUSION_PART)
+    )
+    as_segment = changed[gene] * (unclassified | _usual_kind(screen, COPY_NUMBER.mask(calls.kind)))
+    # A fusion has one driver, so the weaker gene gets no more than its partner leaves.
+    fused = np.append(probability * fused, 0)
+    own, other = fused[gene], fused[positions(calls.partners, genes)]
+    as_fusion = np.where(other > own, np.minimum(own, 1 - other), own) * FUSIONS.mask(calls.kind)
+    as_others = probability[gene] * np.maximum(as_variant, as_segment)
+    return CallScores(calls, np.maximum(as_others, as_fusion))
 
 
 def _usual_kind(calls: Screen, among: Flags) -> Flags:

@@ -5,11 +5,41 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logsumexp, softmax
 
-from oncowalk.model import Floats, Names
+from oncowalk.model import Floats, Index, Names
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
 from oncowalk.ranking.driver_model.segments import FUSION_PART, Segment
+
+_EVENTS = {"oncogene": "gain", "suppressor": "loss", "": "gain or loss"}
+
+
+@dataclass(frozen=True)
+class Contest:
+    """An event that more likely than not has a driver, but no gene that is clearly it."""
+
+    event: str
+    genes: Index
+    """The likeliest first: those with a fair share of it, and at least two."""
+    among: int
+    """How many genes it takes to be as sure of holding the driver as of a gene that is called."""
+
+    @classmethod
+    def among_segments(
+        cls, segments: Sequence[Segment], log_odds: Floats, hyper: Hyperparameters
+    ) -> list[Self]:
+        """The surest events come first."""
+        found = []
+        for segment in segments:
+            logs = segment.log_posterior(log_odds)
+            order = np.argsort(-logs, kind="stable")
+            shares = softmax(logs)[order]
+            among = 1 + int(np.searchsorted(np.cumsum(shares), 1 - hyper.driver_fdr))
+            if (total := logsumexp(logs)) > 0 and among > 1:
+                fair = np.count_nonzero(shares[:among] >= hyper.located_min_probability)
+                event = "fusion" if segment.part == FUSION_PART else _EVENTS[segment.role]
+                found.append((total, cls(event, segment.genes[order[: max(fair, 2)]], among)))
+        return [contest for _, contest in sorted(found, key=lambda it: -it[0])]
 
 
 @dataclass(frozen=True)
@@ -26,6 +56,7 @@ class Credit:
     """The chance that this event, if it is selected at all, has another driver."""
     role: Names
     """What that event makes it."""
+    contests: list[Contest]
 
     @classmethod
     def of(
@@ -60,4 +91,5 @@ class Credit:
         for name in sorted(factors):
             parts[name] = np.logaddexp(total, factors[name] + exchange) - total
             total = total + parts[name]
-        return cls(parts, probability, log_bf, doubt, role)
+        contests = Contest.among_segments(segments, log_odds, hyper)
+        return cls(parts, probability, log_bf, doubt, role, contests)

@@ -15,9 +15,10 @@ from oncowalk.ranking.driver_model.excess import excess, usual_missense_led
 from oncowalk.ranking.driver_model.fusions import Fusions
 from oncowalk.ranking.driver_model.hotspots import Sites, hotspots
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
+from oncowalk.ranking.driver_model.linkage import linked
 from oncowalk.ranking.driver_model.loci import Loci
-from oncowalk.ranking.driver_model.peaks import ROLES, UNPLACED, Peaks, placed_genes
-from oncowalk.ranking.driver_model.screens import Screen, screens_of
+from oncowalk.ranking.driver_model.peaks import ROLES, Peaks, placed_genes
+from oncowalk.ranking.driver_model.screens import Screen, alike_pooled, screens_of
 from oncowalk.ranking.driver_model.segments import Segment, segments, shared_calls
 from oncowalk.ranking.driver_model.variant_fit import VariantFit
 
@@ -106,22 +107,26 @@ class Evidence:
             screen = matrix.take(matrix.most_disruptive())
             shared = shared_calls(screen, size, hyper)
             evidence._add_variants(screen.take(~shared), genome.covered_by(screen))
-            evidence._add_copy_number(screen.take(shared), "")
+            evidence._add_copy_number(screen.take(shared))
+            found = evidence._segments(screen.take(shared), "")
+            evidence.segments += [segment for segment in found if len(segment.genes) > 1]
             if shared.any():
                 evidence.notes.append(
                     f"Took {shared.mean():.0%} of the 0/1 matrix's calls for gains or losses, as "
                     "other genes share them."
                 )
         for screen in screens.copy_number:
-            loci, peaks = genome.loci(), None
-            if (
-                placed := placed_genes(screen, files, genome.genes, genome.exome, loci)
-            ) is not None:
-                peaks = Peaks.of(screen, placed, loci, screens.fusions, hyper)
-            evidence.segments += peaks.segments if peaks else []
-            evidence.notes += peaks.notes if peaks else [UNPLACED]
-            for kind, role in ROLES.items():
-                evidence._add_copy_number(screen.take(screen.kind == kind), role, grouped=not peaks)
+            for kind in ROLES:
+                evidence._add_copy_number(screen.take(screen.kind == kind))
+        for screen in alike_pooled(screens.copy_number, hyper):
+            loci = genome.loci()
+            placed = placed_genes(screen, files, genome.genes, genome.exome, loci)
+            peaks = Peaks.of(screen, placed, loci, screens.fusions, hyper)
+            evidence.segments += peaks.segments
+            evidence.notes += peaks.notes
+            for kind, calls in peaks.coarse.items():
+                found = evidence._segments(calls, ROLES[kind])
+                evidence.segments += linked(found, screen.take(screen.kind == kind), hyper)
         if screens.fusions:
             fused = Fusions.of(files, genome.genes, genome.loci(), screens.copy_number, hyper)
             evidence.segments += fused.pairs
@@ -206,21 +211,26 @@ class Evidence:
         self._add_background(background, screen)
         self.sigma = max(self.sigma, float(np.median(background.sigma)))
 
-    def _add_copy_number(self, screen: Screen, role: str, *, grouped: bool = True) -> None:
-        if not len(screen):
-            return
+    def _copy_number_background(self, screen: Screen) -> tuple[Background, Screen]:
         calls = screen.take(screen.most_disruptive())
         assayed = np.ones(len(self.assayed), dtype=bool) if screen.panel is None else screen.panel
-        background, ones = (
-            Background.of_copy_number(calls, assayed, self.hyper),
-            np.ones(len(calls)),
-        )
-        if grouped:
-            log_bf = excess(background, calls, ones, ones, self.hyper).frequency
-            fewest = 1 if role else 2
-            found = segments(calls, log_bf, role, self.hyper)
-            self.segments += [segment for segment in found if len(segment.genes) >= fewest]
-        self._add_background(background, calls)
+        return Background.of_copy_number(calls, assayed, self.hyper), calls
+
+    def _add_copy_number(self, screen: Screen) -> None:
+        if len(screen):
+            self._add_background(*self._copy_number_background(screen))
+
+    def _segments(self, screen: Screen, role: str) -> list[Segment]:
+        """Gains or losses grouped by their patients alone."""
+        if not len(screen):
+            return []
+        background, calls = self._copy_number_background(screen)
+        if role:
+            wide = np.full_like(background.sigma, self.hyper.grouped_sigma)
+            background = replace(background, sigma=wide)
+        ones = np.ones(len(calls))
+        log_bf = excess(background, calls, ones, ones, self.hyper).frequency
+        return segments(calls, log_bf, role, self.hyper)
 
     def _add_fusions(self, screen: Screen, listed: Flags) -> None:
         assayed = listed.copy()

@@ -8,7 +8,7 @@ import pandas as pd
 
 from oncowalk.model import AlterationKind as Kind
 from oncowalk.model import Alterations, Flags, Floats, Names, names, positions
-from oncowalk.model.alterations import FUSED, FUSIONS, READ_THROUGH
+from oncowalk.model.alterations import FUSED, FUSIONS, OUT_OF_FRAME, READ_THROUGH
 from oncowalk.model.arrays import vocabulary
 from oncowalk.model.genome import BUILDS, along_genome, chromosome_number
 from oncowalk.ranking.driver_model.hyperparameters import Hyperparameters
@@ -69,7 +69,9 @@ def _events(
     )
     turned, own = first > last, calls.genes[calls.gene]
     a, b = np.where(turned, last, first), np.where(turned, first, last)
-    verdict = details.text("filter")
+    shifted = np.array([word.endswith(OUT_OF_FRAME) for word in details.words])[details.filter]
+    verdict = names(word.removesuffix(OUT_OF_FRAME).rstrip(";") for word in details.words)
+    verdict = verdict[details.filter]
     rows = pd.DataFrame(
         {
             "patient": vocabulary(calls.samples.patient)[1][calls.sample],
@@ -80,13 +82,14 @@ def _events(
             "place_a": np.where(own == a, breakpoint, np.nan),
             "place_b": np.where(own == b, breakpoint, np.nan),
             "b_last": ~turned,
+            "shifted": shifted,
             "read_through": np.where(
                 verdict == "", _in_tandem(five, three, loci, hyper), verdict == READ_THROUGH
             ),
         }
     )
     events = rows.groupby(["patient", "a", "b", "gene_a", "gene_b"], as_index=False).mean()
-    events["read_through"] = events["read_through"] == 1
+    events[["read_through", "shifted"]] = events[["read_through", "shifted"]] == 1
     for side in "ab":
         by_gene = np.append(loci.offset, np.nan)[events[f"gene_{side}"]]
         events[f"place_{side}"] = events[f"place_{side}"].fillna(pd.Series(by_gene))
@@ -135,6 +138,7 @@ def _pairs(events: pd.DataFrame, genes: int, hyper: Hyperparameters) -> pd.DataF
         patients=("weight", "size"),
         weight=("weight", "sum"),
         b_last=("b_last", "mean"),
+        shifted=("shifted", "sum"),
         place_a=("place_a", "median"),
         place_b=("place_b", "median"),
     )
@@ -162,7 +166,9 @@ def _pairs(events: pd.DataFrame, genes: int, hyper: Hyperparameters) -> pd.DataF
 def _segments(pairs: pd.DataFrame, hyper: Hyperparameters) -> list[Segment]:
     """Each gene's claim on a pair: its side of the fusion, and its other partners on that side."""
     gene = vocabulary(names([*pairs["a"], *pairs["b"]]))[1]
-    last = np.concatenate([1 - pairs["b_last"], pairs["b_last"]])
+    # A few reciprocal transcripts, or names written backwards, give no claim to the other side.
+    b_last = pairs["b_last"].where(pairs["b_last"].between(0.1, 0.9), pairs["b_last"].round())
+    last = np.concatenate([1 - b_last, b_last])
     weight, patients, heat = (np.tile(pairs[it], 2) for it in ("weight", "patients", "heat"))
 
     def of_others(values: Floats) -> Floats:
@@ -170,14 +176,17 @@ def _segments(pairs: pd.DataFrame, hyper: Hyperparameters) -> list[Segment]:
 
     counted = np.minimum(weight, 1) / np.sqrt(heat) + np.clip(weight - 1, 0, 1)
     claim = np.zeros(len(gene))
-    sides = zip((1 - last, last), hyper.fusion_sides, strict=True)
-    for on_side, (side_share, chance, most) in sides:
+    # A pair that is selected even out of frame takes only a promoter from its 5' gene.
+    fewest, share, odds = hyper.promoter_swap
+    swap = np.tile(pairs["shifted"] >= np.maximum(fewest, share * pairs["patients"]), 2)
+    sides = zip((1 - last, last), (np.where(swap, odds, 1), 1), hyper.fusion_sides, strict=True)
+    for on_side, allowed, (side_share, chance, most) in sides:
         # Partners on both sides, or in clusters, are what a fragile or amplified gene collects.
         clean = of_others(on_side * weight) / np.maximum(of_others(patients), 1)
         partners = of_others(on_side * counted) * np.sqrt(clean)
         again = 1 - np.count_nonzero(np.bincount(gene, on_side)) / max(np.sum(on_side > 0), 1)
         gain = max(np.log(hyper.fusion_partner_chance / max(again, chance)), 0)
-        claim += on_side * side_share * np.exp(gain * np.minimum(partners, most))
+        claim += on_side * allowed * side_share * np.exp(gain * np.minimum(partners, most))
     log_bf = pairs["log_bf"].to_numpy()[:, None] + np.log(claim).reshape(2, -1).T
     kept = log_bf.max(axis=1, initial=0) > 0
     return [

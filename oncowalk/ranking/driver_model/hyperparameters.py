@@ -151,7 +151,7 @@ class Hyperparameters(BaseModel):
 
     # Copy number
     copy_number_sigma: PositiveFloat = 0.5
-    """σ for gains and losses; fixed, as selected segments would inflate a fitted one."""
+    """σ for a 0/1 matrix's gains and losses; selected segments would inflate a fitted one."""
     copy_number_min_expected: PositiveFloat = 0.5
     """Fewest gains or losses expected of a gene."""
     segment_overlap: Share = 0.5
@@ -162,14 +162,26 @@ class Hyperparameters(BaseModel):
     """Weight of a segment's Bayes factor, against 1, in its target's q-value."""
     target_odds: tuple[PositiveFloat, PositiveFloat] = (0.0005, 0.02)
     """Odds of driving a gain, loss or fusion: added for each gene, and most from the prior."""
-    target_prior_power: Share = 0.75
-    """Power of those chances when the genes of a peak or a fused pair share it out."""
     located_min_probability: Share = 0.02
     """The same as `target_min_probability`, for a peak or a fused pair."""
     fusion_sure_probability: Share = 0.95
     """From this probability, a gene takes the whole evidence of a fused pair that it leads."""
-    arm_share: Share = 0.5
-    """Share of an arm's genes from which a gain or loss is arm-level."""
+    linkage_limits: tuple[Share, PositiveFloat, Probability] = (0.3, 2.5, 0.01)
+    """To join another: a segment's share of patients in it, the fold over chance, the p-value."""
+    pooled_panel_share: Share = 0.7
+    """Panels' gains and losses are tested together if each holds this share of their genes."""
+    grouped_sigma: PositiveFloat = 0.7
+    """σ for gains and losses that are grouped by their patients, as some will be arm-level."""
+    peak_sigma: PositiveFloat = 0.3
+    """σ of a region's rate of focal events."""
+    arm_shares: tuple[Share, Share] = (0.75, 0.5)
+    """Share of an arm's genes from which a gain or loss is arm-level; and the same on a panel."""
+    distinct_event_share: Share = 0.2
+    """Distinct spans for each event, below which their ends are too coarse to place a peak."""
+    arm_end_share: Share = 0.015
+    """Share of an arm's genes, at either end, in which an event counts as reaching that end."""
+    event_patterns: tuple[tuple[Share, Share], ...] = ((1.0, 0.0), (0.3, 0.4), (0.05, 0.8))
+    """A driver's share of deep events, and the power of length by which its events are longer."""
     event_gap_bases: tuple[PositiveFloat, PositiveFloat] = (5e6, 2e7)
     """A wider gap parts a patient's gains or losses: by coordinates, and by bands."""
     event_pseudocount: NonNegativeFloat = 50.0
@@ -177,11 +189,11 @@ class Hyperparameters(BaseModel):
     fragile_gene_bases: tuple[PositiveFloat, PositiveFloat] = (60000.0, 800000.0)
     """Gene length from which a deletion within it says less, and that presumed if unknown."""
     fragile_odds: PositiveFloat = 0.005
-    """Odds that a gene lies where small deletions recur without selection."""
+    """Odds that a gene lies where small or alike events recur without selection."""
     peak_share: Probability = 0.2
     """Share of drivers that focal gains select, and likewise losses."""
-    peak_resolution: tuple[PositiveFloat, Probability] = (12.0, 0.35)
-    """Most by which a peak's log Bayes factors differ, and most of a difference that is kept."""
+    peak_resolution: tuple[Share, PositiveFloat, Probability] = (0.2, 24.0, 0.45)
+    """Of a gap to a peak's log Bayes factor: the share ignored, the most kept, the share kept."""
     read_through_bases: PositiveFloat = 200000.0
     """Genes in tandem that lie closer may be joined by a read-through."""
     fusion_distances: tuple[PositiveFloat, PositiveFloat] = (1000000.0, 10000000.0)
@@ -194,6 +206,8 @@ class Hyperparameters(BaseModel):
     """Share of drivers that fusions select."""
     fusion_sides: tuple[_Side, _Side] = ((0.25, 0.3, 1.0), (0.75, 0.1, 8.0))
     """For 5' and 3': share of drivers, a passenger's chance of more partners, most that count."""
+    promoter_swap: tuple[PositiveInt, Share, Probability] = (3, 0.33, 0.05)
+    """Patients, and share of a pair's, out of frame from which its 5' claim takes this factor."""
     fusion_partner_chance: Probability = 0.6
     """A driver's chance of another partner."""
     companion_shuffles: NonNegativeInt = 12

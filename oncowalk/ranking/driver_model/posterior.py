@@ -1,7 +1,7 @@
 """Evidence and prior added up, as each gene's score."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from oncowalk.model import Floats
 from oncowalk.ranking.driver_model.credit import Credit
 from oncowalk.ranking.driver_model.empirical_bayes import Hyperprior, fit_weights, log_share_seen
 from oncowalk.ranking.driver_model.evidence import Evidence
+from oncowalk.ranking.driver_model.segments import Segment
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,21 @@ class Posterior:
         score = sum(parts.values(), baseline + evidence.log_bf + length_part)
         graph = np.minimum(baseline + prior - length_part, np.log(hyper.target_odds[1]))
         # A driver of gains, losses or fusions need have no variants.
-        credit = Credit.of(evidence.segments, graph + np.maximum(evidence.log_bf, 0), score, hyper)
+        log_odds = graph + np.maximum(evidence.log_bf, 0)
+        credit = Credit.of(_plausible(evidence), log_odds, score, hyper)
         parts = evidence.parts | ({"length_part": length_part} if length_part.any() else {}) | parts
         return cls(baseline, parts | credit.parts, weights, prior, evidence.selected_log_bf, credit)
+
+
+def _plausible(evidence: Evidence) -> list[Segment]:
+    """The segments, where a gene whose truncations are selected has less claim on a gained peak."""
+    against = np.clip(evidence.loss_of_function, 0, -np.log(evidence.hyper.target_odds[0]))
+    return [
+        replace(it, log_bf=it.log_bf - against[it.genes])
+        if it.located and it.role == "oncogene"
+        else it
+        for it in evidence.segments
+    ]
 
 
 def _fitted(

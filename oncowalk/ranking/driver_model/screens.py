@@ -16,6 +16,7 @@ from oncowalk.model.alterations import (
     FUSIONS,
     INDELS,
     POINT_VARIANTS,
+    SHALLOW,
     TRUNCATING,
     UNCLASSIFIED,
     KindSet,
@@ -158,6 +159,7 @@ class Screens:
 
     variants: list[Screen]
     copy_number: list[Screen]
+    """Shallow gains and losses too."""
     matrices: list[Screen]
     fusions: list[Screen]
 
@@ -170,7 +172,7 @@ def screens_of(files: Sequence[Alterations], genes: Names) -> Screens:
     patients = vocabulary(np.concatenate([file.samples.patient for file in files]))[0]
     variants, copy_number, fusions, matrices = (
         _pooled(files, genes, patients, kinds)
-        for kinds in (POINT_VARIANTS, COPY_NUMBER, FUSIONS, UNCLASSIFIED)
+        for kinds in (POINT_VARIANTS, KindSet(COPY_NUMBER | SHALLOW), FUSIONS, UNCLASSIFIED)
     )
     if matrices and (variants or copy_number):
         classified = [screen.pairs[screen.altering] for screen in variants + copy_number]
@@ -179,6 +181,21 @@ def screens_of(files: Sequence[Alterations], genes: Names) -> Screens:
         )
         matrices = [screen for screen in remaining if len(screen)]
     return Screens(variants, copy_number, matrices, fusions)
+
+
+def alike_pooled(screens: Sequence[Screen], hyper: Hyperparameters) -> list[Screen]:
+    """Each panel's calls with those of a wider one that is much the same; the widest come first."""
+    pools: list[Screen] = []
+    for screen in screens:
+        for number, pool in enumerate(pools):
+            if pool.panel is not None and screen.panel is not None:
+                either = pool.panel | screen.panel
+                if (pool.panel & screen.panel).sum() >= hyper.pooled_panel_share * either.sum():
+                    pools[number] = replace(pool.plus(screen), panel=either)
+                    break
+        else:
+            pools.append(screen)
+    return pools
 
 
 def _pooled(

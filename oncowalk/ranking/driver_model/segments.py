@@ -42,28 +42,25 @@ class Segment:
     located: bool = False
     """Whether positions or partners say which genes it holds, and not only alike patients."""
 
-    def targets(self, log_odds: Floats, hyper: Hyperparameters) -> list[Target]:
-        """The likeliest driver given the odds from other evidence, then any runners-up.
+    def log_posterior(self, log_odds: Floats) -> Floats:
+        """For each gene as its driver, against none, given the odds from other evidence.
 
         Odds enter as probabilities: certainty that a gene drives through its variants is no
         reason to hand it a segment that barely covers it.
         """
-        log_posterior = log_expit(log_odds[self.genes]) + self.log_bf
-        if self.located:
-            # The prior is about drivers of any sort, so it says less of who drives one event.
-            level = hyper.target_prior_power * (log_posterior - self.log_bf) + self.log_bf
-            lift = level - log_posterior + np.diff(np.logaddexp.reduce([level, log_posterior], 1))
-        else:
-            lift = np.zeros(len(self.genes))
-        log_posterior = log_posterior + lift
+        found: Floats = log_expit(log_odds[self.genes]) + self.log_bf
+        return found
+
+    def targets(self, log_odds: Floats, hyper: Hyperparameters) -> list[Target]:
+        """The likeliest driver, then any runners-up."""
+        log_posterior = self.log_posterior(log_odds)
         order, shares = np.argsort(-log_posterior, kind="stable"), softmax(log_posterior)
         least = hyper.located_min_probability if self.located else hyper.target_min_probability
         found = []
         for place in order[: max(np.count_nonzero(shares >= least), 1)]:
             others = np.logaddexp.reduce(np.append(np.delete(log_posterior, place), 0))
             factor = float(self.log_bf[place])
-            net = factor + lift[place] - others
-            found.append(Target(self.genes[place], factor, net, shares[place]))
+            found.append(Target(self.genes[place], factor, factor - others, shares[place]))
         return found
 
 

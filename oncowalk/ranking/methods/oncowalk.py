@@ -23,6 +23,7 @@ from oncowalk.ranking.driver_model.graph_prior import PARTS, GraphPrior
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS, Hyperparameters
 from oncowalk.ranking.driver_model.notes import atlas_notes, calls_note, evidence_notes, prior_note
 from oncowalk.ranking.driver_model.posterior import Posterior
+from oncowalk.ranking.driver_model.rivals import rivals_notes, with_rivals
 from oncowalk.ranking.driver_model.verdict import Verdict
 from oncowalk.ranking.inputs import altered_patients_of
 from oncowalk.ranking.method import Method
@@ -125,6 +126,7 @@ def score(
     for number, seeds in enumerate(seed_sets):
         posterior = prior.posterior(evidence, seeds)
         verdict = Verdict.of(own, posterior, patients)
+        contests = posterior.credit.contests
         working: dict[str, NDArray[Any]] = {
             "call": verdict.call,
             "probability": verdict.probability,
@@ -132,7 +134,7 @@ def score(
             "expected_patients": own.expected_patients,
             "excess_patients": np.maximum(patients - own.expected_patients, 0),
             "role": verdict.role,
-            "flags": flags,
+            "flags": with_rivals(flags, contests, genes),
             "seed": prior.is_seed(seeds),
         } | _parts(own, evidence, posterior)
         yield Ranking(
@@ -142,13 +144,18 @@ def score(
             | ratios
             | (stability([each[number] for each in ranks]) if ranks else {}),
             _facts(own, posterior, verdict),
-            (*notes, prior_note(posterior.weights), calls_note(verdict.call, hyper.driver_fdr)),
+            (
+                *notes,
+                prior_note(posterior.weights),
+                calls_note(verdict.call, hyper.driver_fdr),
+                *rivals_notes(contests, genes),
+            ),
             details=("excess_patients", *ratios),
             calls=call_probabilities(
                 inputs.calls,
                 genes,
                 verdict.probability,
-                posterior.by_events,
+                posterior.credit.parts,
                 evidence,
                 prior.patterns,
             ),

@@ -10,6 +10,7 @@ from oncowalk.model.alterations import POINT_VARIANTS, AlterationKind
 from oncowalk.ranking.driver_model.discounts import DEEP_READING
 from oncowalk.ranking.driver_model.hyperparameters import DEFAULTS
 from oncowalk.ranking.driver_model.influence import Influence
+from oncowalk.ranking.driver_model.rivals import RIVALS
 
 _SHOWN = 4
 _NOT_VARIANTS = [kind.name.lower() for kind in AlterationKind if kind not in POINT_VARIANTS]
@@ -71,6 +72,9 @@ class Explanation:
             yield f"{call}; the probability that this cohort selects it is {chance}"
             if not self.working["call"] and probability >= DEFAULTS.candidate_min_probability:
                 yield "that rests on the prior, since its own calls are too few to speak for it"
+            for part in str(self.working.get("flags")).split("; "):
+                if part.startswith(RIVALS):
+                    yield f"it {part}, any of which may be its target"
 
     def _atlas(self) -> Iterator[str]:
         if self.atlas is not None:
