@@ -24,8 +24,12 @@ CARRIERS = PATIENTS[:16]
 def load_study(workspace, folder):
     """TOY and its subtype HPV+ and ODD are ranked, with GENE0 a driver; RAW is not ranked."""
     toy = Toy(folder)
+    hgnc = pd.read_csv(toy.hgnc, sep="\t", dtype=str)
+    hgnc.loc[[1, 2], "alias_symbol"] = "TWIN"
+    toy.write(toy.hgnc.name, hgnc)
     calls = pd.read_csv(toy.mutations, sep="\t")
     planted = [(GENES[0], f"{it}-01A", "Missense_Mutation", "p.G12D") for it in CARRIERS]
+    planted += [("TWIN", f"{PATIENTS[0]}-01A", "Missense_Mutation", "p.A2V")]
     calls = pd.concat([calls, pd.DataFrame(planted, columns=calls.columns)])
     toy.mutations = toy.write(f"{PATIENTS[1].replace('-', '_')} and others.maf", calls)
     toy.load(workspace, "genes", "features", "network", "mutations", "subtypes")

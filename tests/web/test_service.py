@@ -90,6 +90,16 @@ def test_every_page_has_a_twin_and_a_download(site):
     assert (cell.value, cell.data_type) == ("=SUM(1)", "s")
 
 
+def test_a_search_accounts_for_every_name(site):
+    found = site.json("/api/search", q="gene3, OLD0; foo HGNC:5")
+    assert [it["gene"] for it in found["tables"]["genes"]["rows"]] == ["GENE3", "GENE0", "GENE5"]
+    assert found["notes"] == ["No gene is called foo."]
+    twins = site.rows("/api/search", "genes", q="TWIN")
+    assert [it["gene"] for it in twins] == ["GENE1", "GENE2", "TWIN"]
+    assert site.get("/search?q=old0,").url.endswith("/genes/old0")
+    assert site.rows("/api/search", "cohorts", q="hpv") == [{"cohort": "TOY (HPV+)"}]
+
+
 def test_errors_name_their_cause(site):
     for path, status, cause in [
         ("/cohorts/nope", 404, "choose from A/b"),

@@ -27,16 +27,24 @@ _COLUMNS = ["cohort", "patients", "method", "drivers", "candidates", "best_genes
 
 
 class _Gatherer(Gatherer):
-    """Keeps its cohorts in the snapshot's bounded cache."""
+    """Keeps a cohort's content, in a bounded cache, while only other cohorts change."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         super().__init__(snapshot.contents)
-        self._kept = snapshot.kept
         self._snapshot = snapshot
 
     def cohort(self, runs: Sequence[Run]) -> CohortReport:
-        key = ("cohort", *(run.score_property for run in runs))
-        return self._kept(key, lambda: nameless(self._snapshot, self._cohort(runs)))
+        contents, own = self.contents, (None, runs[0].cohort)
+        key = (
+            *((run.score_property, run.created, run.fingerprint, run.stale) for run in runs),
+            *(
+                (it.id, it.loaded, it.stale, it.revision)
+                for it in contents.sources
+                if it.cohort in own
+            ),
+            *(added for part, added in contents.additions.items() if part.cohort in own),
+        )
+        return self._snapshot.reports(key, lambda: nameless(self._snapshot, self._cohort(runs)))
 
 
 def _gatherer(snapshot: Snapshot) -> Gatherer:
@@ -49,7 +57,9 @@ def cohorts_view(snapshot: Snapshot) -> View:
     drivers = [(gene, len(cohorts), cohorts) for gene, cohorts in shared]
     loads = status_table(contents)
     if snapshot.hide_ids:
-        loads.loc[(loads["cohort"] != "") & (loads["kind"] != "scores"), ["name", "from"]] = HIDDEN
+        files = loads["kind"] != "scores"
+        loads.loc[files & (loads["from"] != ""), "from"] = HIDDEN
+        loads.loc[files & (loads["cohort"] != ""), "name"] = HIDDEN
     tables = {
         "cohorts": (listed := _listed(snapshot)),
         "drivers": frame_of(["gene", "cohorts", "driver_in"], drivers),

@@ -26,13 +26,13 @@ def search_view(snapshot: Snapshot, text: str) -> View:
     for word, symbol, outcome, detail in zip(
         words, naming.symbols, naming.outcome, naming.detail, strict=True
     ):
-        if gene := next((it for it in (word, symbol) if it in known.index), None):
+        if outcome == "ambiguous":  # A file that used the name has left a node of that name too.
+            notes.append(f"{word} is ambiguous ({detail}).")
+            meant = filter(known.index.__contains__, [*re.split(r"[\s,;]+", detail), word])
+            found |= {it: f"may be {word}" for it in meant if it not in found}
+        elif gene := next((it for it in (word, symbol) if it in known.index), None):
             same = gene.upper() == word.upper()
             found.setdefault(gene, "symbol" if same else f"{word}: {detail or outcome}")
-        elif outcome == "ambiguous":
-            notes.append(f"{word} is ambiguous ({detail}).")
-            meant = filter(known.index.__contains__, re.split(r"[\s,;]+", detail))
-            found |= {it: f"may be {word}" for it in meant if it not in found}
         elif outcome in ("unknown", "unchecked"):
             unknown.append(word)
         else:

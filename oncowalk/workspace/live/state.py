@@ -23,7 +23,7 @@ MOST_WAITING = 60
 """Readers that may wait for a change to end. A server needs more threads than this."""
 _PATIENCE = 300
 _PAGE_BYTES = 128 << 20
-_VALUES = 200
+_VALUES, _REPORTS = 200, 40
 _CONSOLE_SLOTS, _SAVED_SLOTS = 2, 4
 
 
@@ -65,6 +65,8 @@ class Snapshot:
     """For what follows from the loads and rankings; it lasts until one of them changes."""
     lasting: Kept
     """For values whose keys name all that they were made from."""
+    reports: Kept
+    """Likewise, for the largest of them: the cohorts' reports."""
 
 
 def _identity(contents: Contents) -> object:
@@ -83,7 +85,7 @@ class LiveWorkspace:
         ensure_marker(self._database.connection)  # A wrong address or password shows at once.
         self._console = Runner(_CONSOLE_SLOTS, Bounds(query_seconds), vetting=True)
         self._saved = Runner(_SAVED_SLOTS, Bounds(3 * query_seconds), vetting=False)
-        self._lasting = Kept(_VALUES)
+        self._lasting = Kept(_VALUES), Kept(_REPORTS)
         self._snapshot: Snapshot | None = None
         self._renewing, self._connecting = threading.Lock(), threading.Lock()
         self._waiting = threading.Semaphore(MOST_WAITING)
@@ -164,7 +166,7 @@ class LiveWorkspace:
                 self._snapshot = replace(old, marker=contents.marker, pages=pages)
             else:
                 runners = self._console, self._saved
-                caches = pages, Kept(_VALUES), self._lasting
+                caches = pages, Kept(_VALUES), *self._lasting
                 self._snapshot = Snapshot(
                     contents, contents.marker, self.hide_ids, *runners, *caches
                 )
