@@ -68,6 +68,14 @@ def ranked(inputs, **options):
     return rank(replace(inputs, atlas=atlas()), **options).table().set_index("gene")
 
 
+def test_an_atlas_cohort_of_quite_other_genes_changes_nothing():
+    other = summarize("simulated", cohort(8, hotspot(UNKNOWN, 20)))[0]
+    mixed = pooled([atlas(), replace(other, genes=names(f"Z{it}" for it in other.genes))])
+    inputs = cohort(9, hotspot(ONCOGENE, 3), broken(LIVER_GENE, 4))
+    table = rank(replace(inputs, atlas=mixed)).table().set_index("gene")
+    pd.testing.assert_frame_equal(table, ranked(inputs))
+
+
 def test_the_atlas_lists_each_cohorts_selected_genes_with_their_roles():
     rows = atlas().selected
     colon = (atlas().cohorts[rows.cohort] == "colon") & (rows.gene != MUTABLE)
