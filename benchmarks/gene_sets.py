@@ -88,6 +88,7 @@ def trials(name, share, count, *, none_alone):
         held = {it.q: np.isin(it.members, members) for it in search.modules()[::-1]}
         q = min((q for q, own in held.items() if own.sum() >= 4), default=1)
         row = {"cohort": name, "share": share, "modules": q <= 0.05, "at q ≤ 0.1": q <= 0.1}
+        row["in a clique"] = search.edges[members][:, members].nnz >= 0.9 * 8 * 7
         if q <= 0.05:
             row |= {"planted genes": held[q].sum(), "other genes": (~held[q]).sum()}
         heat = np.minimum(weak_selection(evidence), 4)
@@ -109,6 +110,7 @@ def power():
 
     rows = [row for name in PLANTED_IN for row in trials(name, 0.015, 20, none_alone=True)]
     print_table(means([*rows, *(row | {"cohort": "all"} for row in rows)], "cohort"))
+    print_table(means(rows, "in a clique"))
     curve = [
         row
         for share in (0.005, 0.01, 0.015, 0.02, 0.03)

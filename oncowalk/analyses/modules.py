@@ -13,12 +13,14 @@ from oncowalk.analyses.gene_sets import PATHWAYS, GeneSets, SizeOptions
 from oncowalk.analyses.module_search import Module, ModuleSearch
 from oncowalk.analyses.set_effects import altered_in, cautions, ratios
 from oncowalk.analyses.set_graph import findings_in_graph
+from oncowalk.analyses.set_names import misnamed, namesakes
 from oncowalk.errors import MissingDataError
-from oncowalk.model import InputKind, Inputs, names
+from oncowalk.model import InputKind, Inputs, Names, names
 from oncowalk.ranking.inputs import network_of
 from oncowalk.ranking.numerics.adjacency import adjacency_among
 from oncowalk.ranking.numerics.hypergeometric import log_tail
 from oncowalk.ranking.options import option
+from oncowalk.ranking.quality.findings import counted
 
 _LARGEST_MATCH = 500
 _MATCH_P = 0.001
@@ -73,12 +75,12 @@ def modules(inputs: Inputs, options: ModulesOptions) -> Findings:
             "drivers": _joined(genes, genes["gene"].where(genes["driver"])),
             **_coverage(csr_array(members), altered),
             **ratios(csr_array(members), evidence),
-            **_best_matches(members, GeneSets.of(inputs, evidence.genes)),
+            **_best_matches(members, inputs, evidence.genes),
         }
     )
     notes = [
         f"Searched {len(evidence):,} assayed genes with {edges.nnz // 2:,} edges. At q ≤ "
-        f"{options.fdr:g}: {table['significant'].sum():,} modules.",
+        f"{options.fdr:g}: {counted(table['significant'].sum(), 'module')}.",
         *cautions(inputs, assayed),
     ]
     return Findings(table, tuple(notes), {"genes": genes, "links": _links(found, evidence, edges)})
@@ -141,13 +143,18 @@ def _coverage(members: csr_array, altered: csr_array) -> dict[str, np.ndarray]:
     }
 
 
-def _best_matches(members: np.ndarray, sets: GeneSets | None) -> dict[str, np.ndarray]:
-    """The set whose overlap with each module, of two genes or more, is least likely by chance."""
+def _best_matches(members: np.ndarray, inputs: Inputs, symbols: Names) -> dict[str, np.ndarray]:
+    """The set whose overlap with each module, of two genes or more, is least likely by chance.
+
+    A set that is named after some gene outside the module is passed over.
+    """
     name, shared = names([""] * len(members)), np.zeros(len(members), dtype=np.int64)
-    if sets is not None:
+    if (sets := GeneSets.of(inputs, symbols)) is not None:
+        named = namesakes(sets, symbols)
         for row, genes in enumerate(members):
             hits = (sets.members @ genes).astype(np.int64)
-            some = np.flatnonzero((hits >= 2) & (sets.size <= _LARGEST_MATCH))
+            fitting = (sets.size <= _LARGEST_MATCH) & ~misnamed(named, genes > 0)
+            some = np.flatnonzero((hits >= 2) & fitting)
             log_p = log_tail(hits[some], len(genes), sets.size[some], int(genes.sum()))
             if len(some) and log_p.min() <= np.log(_MATCH_P):
                 name[row], shared[row] = sets.name[best := some[log_p.argmin()]], hits[best]

@@ -14,10 +14,12 @@ from oncowalk.analyses.gene_sets import PATHWAYS, GeneSets, SizeOptions
 from oncowalk.analyses.numerics.folding import near_identical
 from oncowalk.analyses.set_effects import altered_in, cautions, ratios
 from oncowalk.analyses.set_graph import findings_in_graph
+from oncowalk.analyses.set_names import misnamed, namesakes
 from oncowalk.analyses.set_selection import LEADING_LOG_BF, set_selection
 from oncowalk.errors import MissingDataError
 from oncowalk.model import Flags, InputKind, Inputs, names
 from oncowalk.ranking.options import option
+from oncowalk.ranking.quality.findings import counted
 
 _LEADING_GENES = 12
 _NAMED_SIMILAR = 10
@@ -55,14 +57,19 @@ def pathways(inputs: Inputs, options: PathwaysOptions) -> Findings:
     patients = np.diff((tested.members[table.index] @ altered_in(inputs, evidence)).indptr)
     table.insert(list(table).index("size") + 1, "patients", patients)
     standing = table[table["folded_into"] == ""]
-    what = "pathways" if inputs.other.get(PATHWAYS) else "GO terms"
+    what = "pathway" if inputs.other.get(PATHWAYS) else "GO term"
     notes = [
-        f"Tested {len(tested):,} {what} on {len(evidence):,} genes. Repeats aside, at q ≤ "
+        f"Tested {counted(len(tested), what)} on {len(evidence):,} genes. Repeats aside, at q ≤ "
         f"{options.fdr:g}: {standing['significant'].sum():,} under selection; "
-        f"{standing['tail_significant'].sum():,} without the {evidence.driver.sum():,} genes that "
-        "are significant alone.",
+        f"{standing['tail_significant'].sum():,} without the "
+        f"{counted(evidence.driver.sum(), 'gene')} significant alone.",
         *cautions(inputs, evidence),
     ]
+    if len(doubtful := found_in(standing).query("misnamed")["pathway"]):
+        notes.append(
+            "Named after a gene that shows no selection here, so go by the leading genes: "
+            f"{'; '.join(doubtful[:_NAMED_SIMILAR])}{'; …' * (len(doubtful) > _NAMED_SIMILAR)}."
+        )
     if not len(tested):
         notes.append(
             f"No set has {options.min_genes} to {options.max_genes} assayed genes; change "
@@ -78,12 +85,16 @@ def selected_sets(
     """A row for each set of a size to test, best first, indexed by its place among those sets."""
     sets = sets.take((sets.size >= options.min_genes) & (sets.size <= options.max_genes))
     members, twins, rest = sets.members, near_identical(sets.members), ~evidence.driver
-    whole = set_selection(members, twins, evidence)
-    tail = set_selection(members[:, rest], twins, evidence.take(rest))
+    leads = evidence.driver | (evidence.log_bf > LEADING_LOG_BF)
+    astray = misnamed(namesakes(sets, evidence.genes), leads)
+    tail = set_selection(members[:, rest], twins, evidence.take(rest), astray, options.fdr)
     own = np.arange(len(sets))
+    listed_anyway = (tail.head == own) & (tail.q <= options.fdr)
+    whole = set_selection(members, twins, evidence, astray & ~listed_anyway, options.fdr)
     head = np.where(tail.q <= options.fdr, tail.head, whole.head)
     head[whole.head == own] = own[whole.head == own]
-    order = np.lexsort((tail.p, head != own, whole.p))
+    found = np.minimum(whole.q, tail.q) <= options.fdr
+    order = np.lexsort((tail.p, head != own, whole.p, found & astray, ~found))
     tail_ratios = ratios(members[:, rest], evidence.take(rest)).filter(like="ratio")
     columns = {
         "pathway": sets.name,
@@ -91,7 +102,7 @@ def selected_sets(
         "q_value": whole.q,
         "significant": whole.q <= options.fdr,
         "drivers": _leading(members, evidence, evidence.driver),
-        "tail_genes": _leading(members, evidence, rest & (evidence.log_bf > LEADING_LOG_BF)),
+        "tail_genes": _leading(members, evidence, rest & leads),
         "tail_p_value": tail.p,
         "tail_q_value": tail.q,
         "tail_significant": tail.q <= options.fdr,
@@ -99,6 +110,7 @@ def selected_sets(
         **ratios(members, evidence),
         **tail_ratios.add_prefix("tail_"),
         "id": sets.id,
+        "misnamed": astray,
         "similar": _similar(sets, head, order),
         "folded_into": np.where(head == own, "", sets.name[head]),
     }

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from oncowalk.analyses.gene_evidence import GeneEvidence
-from oncowalk.analyses.numerics.folding import folded, folded_q_values
+from oncowalk.analyses.numerics.folding import folded, folded_q_values, handed_over
 from oncowalk.analyses.numerics.set_sums import sum_tails
 from oncowalk.analyses.numerics.shared_rates import FACTORS, factor_posterior
 from oncowalk.analyses.numerics.strata import strata
@@ -34,10 +34,12 @@ class SetSelection:
     p: Floats
     q: Floats
     head: NDArray[np.intp]
-    """The set that stands for it: itself, or a better one that says the same."""
+    """The set that stands for it: itself, or another that says the same."""
 
 
-def set_selection(sets: csr_array, twins: csr_array, evidence: GeneEvidence) -> SetSelection:
+def set_selection(
+    sets: csr_array, twins: csr_array, evidence: GeneEvidence, misnamed: Flags, fdr: float
+) -> SetSelection:
     """Whether each set's genes show more selection than as many genes of their strata.
 
     Parameters
@@ -46,6 +48,8 @@ def set_selection(sets: csr_array, twins: csr_array, evidence: GeneEvidence) -> 
         Sets × the evidence's genes, and their ``near_identical`` pairs.
     evidence
         Of all the genes that may be drawn for the null.
+    misnamed, fdr
+        These sets stand for others only if none of those is significant and says the same.
 
     Notes
     -----
@@ -72,8 +76,11 @@ def set_selection(sets: csr_array, twins: csr_array, evidence: GeneEvidence) -> 
     p = np.minimum(p * _overlisting(sets, evidence.driver), 1)
     order = np.lexsort((-(sets @ excess) / np.sqrt(np.maximum(np.diff(sets.indptr), 1)), p))
     notable = min(int(np.count_nonzero(p <= _NOTABLE_P)), _MOST_NOTABLE)
-    head = folded(sets, twins, score * (log_bf > LEADING_LOG_BF).astype(float), order, notable)
-    return SetSelection(p, folded_q_values(p, head == np.arange(len(p)), len(p)), head)
+    leading = score * (log_bf > LEADING_LOG_BF).astype(float)
+    head = folded(sets, twins, leading, order, notable)
+    q = folded_q_values(p, head == np.arange(len(p)), len(p))
+    heirs = order[(~misnamed & (q <= fdr))[order]]
+    return SetSelection(p, q, handed_over(sets, leading, head, misnamed, heirs))
 
 
 def _overlisting(sets: csr_array, driver: Flags) -> Floats:

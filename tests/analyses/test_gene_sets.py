@@ -100,6 +100,35 @@ def test_a_driver_counts_only_in_the_test_with_drivers():
     assert table["p_value"][["Fast", "OR"]].min() > 0.01
 
 
+def with_sets(sets):
+    rows = [(name, gene) for name, genes in sets.items() for gene in GENES[genes]]
+    return replace(
+        cohort(), other={"pathways": (read_pathways([("pathway", "gene"), *rows]).value,)}
+    )
+
+
+def test_a_set_named_after_an_unselected_gene_gives_way_or_is_marked():
+    sets = {"Signaling by G0020": [*WEAK, 20], "G0010 complex": [*WEAK, 20, 21, 22, 23]}
+    both = sets_in(with_sets(sets), fold=False)
+    assert both.table["p_value"][0] > both.table["p_value"][1]
+    assert both.table[["pathway", "misnamed", "folded_into"]].to_numpy().tolist() == [
+        ["G0010 complex", False, ""],
+        ["Signaling by G0020", True, "G0010 complex"],
+    ]
+    assert not any("Named after" in note for note in both.notes)
+    alone = sets_in(with_sets({"Signaling by G0020": [*WEAK, 20]}))
+    assert alone.table["significant"].item()
+    assert alone.notes[-1].endswith("go by the leading genes: Signaling by G0020.")
+
+
+@pytest.mark.slow
+def test_a_module_is_not_named_after_a_gene_outside_it():
+    inputs = with_sets({"Signaling by G0020": [*WEAK, 20], "G0010 complex": [*WEAK, 20, 21, 22]})
+    findings = modules_in(inputs)
+    assert findings.table["pathway"][0] == "G0010 complex"
+    assert findings.notes[0].endswith(": 1 module.")
+
+
 def test_a_panel_is_tested_on_its_own_genes():
     panel = replace(cohort().calls, panel=np.arange(SIZE) < 14).renamed(GENES)
     table = sets_in(replace(cohort(), alterations=(panel,))).table

@@ -76,6 +76,25 @@ def folded(
     return head
 
 
+def handed_over(
+    sets: csr_array, evidence: Floats, head: NDArray[np.intp], unfit: Flags, heirs: NDArray[np.intp]
+) -> NDArray[np.intp]:
+    """``head``, with each ``unfit`` one replaced by the first of ``heirs`` that says the same.
+
+    Examples
+    --------
+    >>> sets, head = csr_array([[1.0, 1], [0, 1], [1, 0]]), np.zeros(3, int)
+    >>> handed_over(sets, np.array([5.0, 1]), head, np.arange(3) == 0, np.array([1, 2])).tolist()
+    [2, 2, 2]
+    """
+    head = head.copy()
+    for own in np.intersect1d(np.flatnonzero(unfit), head[heirs]):
+        its, weights = heirs[head[heirs] == own], sets[[own]].toarray()[0] * evidence
+        if len(alike := its[sets[its] @ weights >= _SAME_EVIDENCE * weights.sum()]):
+            head[head == own] = alike[0]
+    return head
+
+
 def folded_q_values(p: Floats, standing: Flags, tests: int) -> Floats:
     """Benjamini and Hochberg's q-values over ``tests``, with only ``standing`` sets as discoveries.
 

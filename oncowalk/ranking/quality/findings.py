@@ -39,4 +39,4 @@ def counted(number: int, noun: str) -> str:
     >>> counted(1, "tumour"), counted(1200, "tumour")
     ('1 tumour', '1,200 tumours')
     """
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
