@@ -180,6 +180,8 @@ def test_search_takes_a_symbol_a_name_or_a_list(open_report, toy_report):
     assert explained(view) == ["GENE2"]
     search.fill("gene 4")
     assert (listed(view), remarks.count()) == (["GENE4"], 0)
+    search.fill("“GENE3”|GENE2/GENE4.")
+    assert (sorted(listed(view)), remarks.count()) == (["GENE2", "GENE3", "GENE4"], 0)
     search.fill('GENE5, old1; "GENE39" <img> OLD38')
     assert listed(view) == ["GENE1", "GENE5"]
     assert remarks.all_inner_texts() == [

@@ -46,7 +46,7 @@ function lookedUp(cohort, typed) {
 function searched(cohort, typed, keeps) {
   const { genes, names } = cohort;
   const kept = [...genes.gene.keys()].filter(keeps);
-  const words = [...new Set(typed.split(/[\s,;"'()[\]]+/).filter(Boolean))];
+  const words = [...new Set(typed.split(/[\s,;|/"'“”‘’()[\]]+|\.(?!\w)/).filter(Boolean))];
   if (!words.length) return { rows: kept, named: new Set(), best: kept[0], remarks: [] };
   const phrase = typed.trim().toLowerCase();
   const mentions = (row) => `${genes.gene[row]}\n${names.full.get(genes.gene[row]) ?? ""}`.toLowerCase().includes(phrase);
