@@ -30,6 +30,19 @@ class Findings:
     def __len__(self) -> int:
         return len(self.table)
 
+    @property
+    def significant(self) -> int | None:
+        """How many rows any of the table's tests finds significant; None if it gives no verdict.
+
+        Examples
+        --------
+        >>> tests = {"significant": [True, False, False], "tail_significant": [True, True, False]}
+        >>> Findings(pd.DataFrame(tests)).significant
+        2
+        """
+        verdicts = self.table.filter(regex="significant$")
+        return int(verdicts.any(axis=1).sum()) if len(verdicts.columns) else None
+
     def columns(self) -> dict[str, Any]:
         """Every table's columns as arrays, to be stored; those of an extra as ``NAME/COLUMN``."""
         tables = {"": self.table} | {f"{name}/": table for name, table in self.extras.items()}

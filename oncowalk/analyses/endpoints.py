@@ -10,7 +10,7 @@ import pandas as pd
 from oncowalk.analyses.candidates import GeneOptions
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import Clinical, Flags, Floats, Names
-from oncowalk.model.clinical import as_text
+from oncowalk.model.clinical import FEWEST_PATIENTS, as_text
 from oncowalk.ranking.options import option
 
 _TITLES = {
@@ -99,8 +99,10 @@ def endpoint_of(table: Clinical, patients: Names, options: EndpointOptions) -> E
             )
     counted = " or ".join(times) + (f" less {start}" if start else "")
     note = f"{title}: the time is {counted}, and the event is {column} = {' or '.join(meant)}."
-    if options.event_values and (others := sorted(set(cells.dropna()) - set(meant))):
-        note += f" Censored: {_listed(others)}."
+    if options.event_values and len(others := cells[~event].value_counts()):
+        common = sorted(others.index[others >= FEWEST_PATIENTS])
+        rare = [f"values that under {FEWEST_PATIENTS} patients have"] * (len(common) < len(others))
+        note += f" Censored: {_listed(common + rare)}."
     unit = re.search("day|week|month|year", "day" if dated else times[0])
     label = f"{unit[0].capitalize()}s" if unit else f"Time ({times[0]})"
     return Endpoint(title, label, time.to_numpy(float), event, note if meant else f"{title}.")

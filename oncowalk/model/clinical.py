@@ -15,6 +15,8 @@ from oncowalk.model.arrays import Flags, Floats, Names, names, positions
 from oncowalk.model.samples import Samples, barcode_type, spelled_as
 from oncowalk.model.slugs import identifier, words_of
 
+FEWEST_PATIENTS = 5
+"""What may be sent to others shows a value only if so many patients share it."""
 SUBTYPE, SAMPLE_TYPE = "subtype", "sample_type"
 OWN_PROPERTIES = ("id", "cohort", "tissue", "patient", "sequenced", SUBTYPE, "flags", "source_id")
 """What oncowalk itself keeps on a Sample node; a column of such a name takes a prefix."""

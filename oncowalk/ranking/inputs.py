@@ -15,7 +15,7 @@ def network_of(inputs: Inputs) -> Network:
     if inputs.network is None or not len(inputs.network):
         raise MissingDataError(
             "The network or subgraph has no edges. Check that the network and the cohort's data "
-            "name genes alike, or rank with --subgraph whole."
+            "name genes alike, or use --subgraph whole."
         )
     return inputs.network
 

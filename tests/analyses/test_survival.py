@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from oncowalk.analyses import Findings
-from oncowalk.analyses.endpoints import endpoint_of
+from oncowalk.analyses.endpoints import EndpointOptions, endpoint_of
 from oncowalk.analyses.survival import ANALYSIS, SurvivalOptions, survival
 from oncowalk.errors import InputError, MissingDataError
 from oncowalk.model import Clinical, Inputs
@@ -139,6 +139,15 @@ def test_the_usual_columns_are_found_and_others_can_be_named(columns, options):
 def test_the_coding_of_an_event_is_never_guessed(column, values):
     with pytest.raises(InputError, match="--set event_values=VALUE"):
         read({"t": TIMES, column: values}, time="t", event=column)
+
+
+def test_the_note_names_no_rare_value():
+    table = Clinical.of(
+        {"t": range(9), "fate": ["emigrated"] + ["died"] * 3 + ["well"] * 5}, "abcdefghi"
+    )
+    options = EndpointOptions(time="t", event="fate", event_values="died")
+    note = endpoint_of(table, table.rows.patient, options).note
+    assert note.endswith("= died. Censored: well, values that under 5 patients have.")
 
 
 def test_columns_that_cannot_serve_are_refused_with_a_remedy():

@@ -55,8 +55,11 @@ def test_the_command_writes_the_stored_ranking(cli, study, address):
     assert set(genes.loc[genes["seed"], "gene"]) == set(SEEDS) & set(genes["gene"])
 
 
-def test_nothing_private_is_in_the_file(report, study, address):
+def test_nothing_private_is_in_the_file(report, study, address, module_workspace):
+    for column in ("tag", "<b>site"):
+        module_workspace.analyze("compare", "TOY", options={"by": column, "genes": "GENE1"})
     path = report(benchmark=study.benchmark)
+    assert [it["name"] for it in payloads(path)[0]["analyses"]] == ["pairs", "compare by b_site"]
     text = path.read_text("utf-8") + json.dumps(payloads(path))
     assert "calls.maf" in text
     assert "p.G12D" in text

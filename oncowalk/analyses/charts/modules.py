@@ -19,7 +19,7 @@ _SORTS = {"Significant alone": ORANGE, "Not significant alone": BLUE}
 def subnetworks(findings: Findings) -> Spec:
     """The significant modules, or failing those the best candidate."""
     table, genes, links = findings.table, findings.extras["genes"], findings.extras["links"]
-    found = int(table["significant"].sum())
+    found = findings.significant or 0
     rows = table[: min(max(found, 1), _MOST_MODULES)]
     most = int(genes["patients"][genes["module"].isin(rows["module"])].max())
     panels = [

@@ -14,8 +14,7 @@ _RATIOS = (0.25, 100.0)
 
 def with_and_without_drivers(findings: Findings) -> Spec:
     """The sets that either test finds best."""
-    table = findings.table
-    found = int((table["significant"] | table["tail_significant"]).sum())
+    table, found = findings.table, findings.significant or 0
     place = table[["q_value", "tail_q_value"]].rank(method="first")
     place += len(table) * ~table[["significant", "tail_significant"]].to_numpy()
     shown = place.min(axis=1).nsmallest(min(max(found, _FEWEST_ROWS), _MOST_ROWS))

@@ -85,7 +85,7 @@ def differential_coexpression(pairs: Network, expression: Expression) -> Coexpre
             f"Differential coexpression needs at least {MIN_SAMPLES} tumours and {MIN_SAMPLES} "
             f"normals, but the expression data has {(~normal).sum():,} and {normal.sum():,}. "
             "Load it with --normal FILE or --samples SHEET, add pairs with "
-            "`oncowalk load coexpression`, or rank with --subgraph whole."
+            "`oncowalk load coexpression`, or use --subgraph whole."
         )
     source, target = adjacency(pairs, directed=False, self_loops=False).tocoo().coords
     measured = positions(pairs.genes, expression.genes) >= 0

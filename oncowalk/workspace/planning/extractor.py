@@ -131,7 +131,7 @@ class Extractor:
             raise MissingDataError(
                 f"The subgraph of {pairs.cohort} is empty: no pair of {titles} is differential "
                 f"in {pairs.title}.\n"
-                "Check that both name genes alike, or rank with --subgraph whole."
+                "Check that both name genes alike, or use --subgraph whole."
             )
         return subgraph
 

@@ -296,7 +296,7 @@ class Planner:
             )
         raise MissingDataError(
             f"The differential subgraph of {self.cohort} needs expression in tumours and normals, "
-            f"but {cause}.\n{remedy}, or rank with --subgraph whole."
+            f"but {cause}.\n{remedy}, or use --subgraph whole."
         )
 
     @staticmethod

@@ -2,7 +2,10 @@
 
 import re
 
+import pandas as pd
+
 from oncowalk.analyses import ANALYSES, result_kind
+from oncowalk.model.clinical import FEWEST_PATIENTS
 from oncowalk.queries.store.runs import Run
 from oncowalk.queries.store.sources import Source
 from oncowalk.report.content import StoredAnalysis
@@ -16,13 +19,19 @@ _GENE_COLUMN = re.compile(r"gene\d?")
 
 
 def stored_analyses(contents: Contents, run: Run) -> list[StoredAnalysis]:
-    """Those of the run's cohort and subtype."""
-    return [
+    """Those of the run's cohort and subtype, but for any that would single patients out."""
+    described = (
         _described(contents, kind, source)
         for kind in ANALYSES
         for source in contents.of(result_kind(kind), run.cohort)
         if source.subtype == run.subtype
-    ]
+    )
+    return [it for it in described if _has_no_rare_group(it.table)]
+
+
+def _has_no_rare_group(table: pd.DataFrame) -> bool:
+    """A comparison names its groups' clinical values, and counts each group's altered genes."""
+    return bool((table.filter(regex=r"^patients\d$").max() >= FEWEST_PATIENTS).all())
 
 
 def _described(contents: Contents, kind: str, source: Source) -> StoredAnalysis:
@@ -49,7 +58,7 @@ def _described(contents: Contents, kind: str, source: Source) -> StoredAnalysis:
         table=table.head(_ROWS),
         rows=len(table),
         unit=stored_kind(source.kind).unit,
-        significant=int(table["significant"].sum()) if "significant" in table else None,
+        significant=result.findings.significant,
     )
 
 

@@ -8,10 +8,8 @@ from numpy.typing import NDArray
 
 from oncowalk.model import Alterations, Clinical, Floats, Names
 from oncowalk.model.alterations import NONSYNONYMOUS, POINT_VARIANTS
-from oncowalk.model.clinical import ColumnType, as_text
+from oncowalk.model.clinical import FEWEST_PATIENTS, ColumnType, as_text
 
-FEWEST_PATIENTS = 5
-"""So many share each burden that is shown, and each combination of the tracks' values."""
 HIDDEN = -1
 _BURDEN_LEVELS = 30
 _TRACKS = 3
