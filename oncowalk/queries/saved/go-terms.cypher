@@ -19,4 +19,4 @@ WHERE $method = '' OR EXISTS {
 }
 RETURN p.id AS term, p.name AS name, size(genes) AS top_genes, p.size AS all_genes,
        p.ratio AS fold, genes, p.q_value AS q, p.tail_q_value AS tail_q
-ORDER BY p.p_value, term LIMIT $limit;
+ORDER BY p.misnamed, p.p_value, term LIMIT $limit;

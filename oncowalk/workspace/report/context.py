@@ -61,7 +61,7 @@ def processes(inputs: Inputs, ontology: Ontology, count_all: bool) -> Processes:
     sets = GeneSets.of_terms(ontology, evidence.genes, BIOLOGICAL_PROCESS)
     table = found_in(selected_sets(sets, evidence, PathwaysOptions())[0].query("folded_into == ''"))
     best = table[["q_value", "tail_q_value"]].min(axis=1).nsmallest(_TERMS).index
-    terms = table.loc[best].sort_values("p_value", kind="stable")
+    terms = table[table.index.isin(best)]
     leading = terms[["drivers", "tail_genes"]].to_numpy()
     genes = [", ".join(filter(None, both)).split(", ") if any(both) else [] for both in leading]
     columns = terms[["id", "pathway", "size", "q_value", "tail_q_value"]]
