@@ -21,6 +21,6 @@ def plan(operator, details=""):
     ],
 )
 def test_what_is_not_known_to_be_safe_is_refused(operator, details, cause):
-    vet("r", plan("Projection@neo4j", "duration.between(a, b) AS x"), "neo4j")
+    vet("r", plan("Projection@neo4j", "duration.between(a, b) AS x"), "neo4j", "", {})
     with pytest.raises(ForbiddenError, match=cause):
-        vet("r", plan(operator, details), "neo4j")
+        vet("r", plan(operator, details), "neo4j", "", {})

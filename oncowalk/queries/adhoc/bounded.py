@@ -125,7 +125,7 @@ class Runner:
             transaction = session.begin_transaction({"guest": tag}, self.bounds.seconds)
             if self._vetting:
                 planned = transaction.run(_EXPLAIN + cypher, values).consume()
-                vet(planned.query_type, planned.plan, database)
+                vet(planned.query_type, planned.plan, database, cypher, values)
             result, rows, size = transaction.run(cypher, values), Rows(), 0
             columns, records = result.keys(), list[tuple[Any, ...]]()
             for record in result:

@@ -1,7 +1,7 @@
 """Decide whether a guest's Cypher may run, from the plan that Neo4j gives for it under EXPLAIN.
 
-The guest's own text is never read. An operator's details are Neo4j's spelling of its expressions.
-They matter because a subquery inside a list comprehension gets no operators of its own.
+What a query may reach is never judged from the guest's own text. An operator's details are Neo4j's
+spelling of its expressions, and a subquery inside a list comprehension appears only there.
 """
 
 import re
@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from oncowalk.errors import ForbiddenError
+from oncowalk.queries.adhoc.stoppable import require_stoppable
 
 Plan = Mapping[str, Any]
 
@@ -28,14 +29,28 @@ _BUILT_IN = re.compile(r"((local)?(date|time|datetime)|duration|point|vector|col
 _NAMESPACED = re.compile(r"(?<![\w`.])([\w`]+\.[\w`.]+)\(")
 _HIDDEN_CLAUSE = re.compile(r"\b(LOAD CSV|SHOW|TERMINATE|USE)\s")
 _HIDDEN_CALL = re.compile(r"\bCALL\s+[^\s({]")
-_HIDDEN_SUBQUERY = re.compile(r"\b(COLLECT|COUNT|EXISTS) \{|\[(\S+ = )?\(")
+_NODE, _EDGE = r"\([^()]*\)", r"<?-(\[[^\]*]*\])?->?"
+_JOINED_OR_LABELED = rf"{_NODE}({_EDGE}{_NODE})+|\(\w*:\w+( \{{[^(){{}}]*\}})?\)"
+_LOOSE_PATTERN = re.compile(
+    r"(\bMATCH |\b(COUNT|EXISTS) \{\s*(?=(\S+ = )?\()|\[(?=(\S+ = )?\())"
+    rf"(?!(\w+ = )?({_JOINED_OR_LABELED})\s+(WHERE|RETURN|WITH|MATCH|OPTIONAL|UNWIND|[}}|]))"
+)
+"""A pattern within an expression, unless it is one labelled node or a chain of single edges."""
 _ANY_NODE = re.compile(r"AllNodes|NodeBy\w*Id|Dynamic\w*Node")
-_ANY_PROPERTY = re.compile(r"\bbytes\b|(?i:properties)`?\(|\.\*|(?<![-\s(\[])(?<!\bcache)\[")
-_COUNTING = re.compile(r"(?i)\brange`?\((?![^,()]*, (size|length)\([^()]*\)( - [^,()]*)?\))")
-_BRACKET = re.compile(r"(?P<loop>[(\[](\w+|`[^`]*`) IN |\breduce\()|[(\[]|(?P<end>[)\]])")
+_ANY_PROPERTY = re.compile(
+    r"\bbytes\b|(?i:properties)`?\(|\.\*|\bcache\b(?!\[)|(?<![-\s(\[])(?<!\bcache)\["
+    r"(?!(-?\d+|\$autoint_\d+)\]|[-$\w]*\.\.)"
+)
+"""Neo4j writes a property that it has read as cache[n.name], which a variable could imitate."""
 
 
-def vet(query_type: str | None, plan: Plan | None, database: str | None) -> None:
+def vet(
+    query_type: str | None,
+    plan: Plan | None,
+    database: str | None,
+    cypher: str,
+    parameters: Mapping[str, Any],
+) -> None:
     """Raise unless the plan only reads this database's graph, in steps that can be stopped."""
     if query_type != "r" or not plan:
         raise ForbiddenError("This query could change or manage the database; the console reads.")
@@ -44,7 +59,9 @@ def vet(query_type: str | None, plan: Plan | None, database: str | None) -> None
         if place not in ("", database):
             raise ForbiddenError("The console reads only this workspace's database.")
         _require_reading(operator, details)
-        _require_stoppable(operator, details)
+    require_stoppable([(it[0], it[2]) for it in steps], cypher, parameters)
+    if reserved := next((name for name in parameters if name.startswith("autoint_")), None):
+        raise ForbiddenError(f"Neo4j's plans use the name ${reserved}; call yours something else.")
     _require_no_packed(steps)
 
 
@@ -75,35 +92,14 @@ def _require_reading(operator: str, details: str) -> None:
             raise ForbiddenError(f"The console has only Cypher's own functions, and not {name}.")
 
 
-def _require_stoppable(operator: str, details: str) -> None:
-    """Neo4j looks at the clock between rows, so nothing can stop a long loop within one."""
-    unwound = operator == "Unwind" and details.lower().startswith("range(")
-    if _COUNTING.search(details, pos=int(unwound)):
-        raise ForbiddenError(
-            "Neo4j could not stop this query if it ran long. Use range() right after UNWIND, "
-            "or end it at a list's size()."
-        )
-    loops: list[bool] = []
-    for bracket in _BRACKET.finditer(details):
-        if bracket["end"]:
-            del loops[-1:]
-        elif bracket["loop"] and any(loops):
-            raise ForbiddenError(
-                "Neo4j could not stop this query if it ran long, as one loop over a list is "
-                "inside another. Write one of them with UNWIND or in a WITH of its own."
-            )
-        else:
-            loops.append(bool(bracket["loop"]))
-
-
 def _require_no_packed(steps: list[tuple[str, str, str]]) -> None:
     """Packed nodes have no edges, so only their label or a scan of all nodes finds them."""
     details = "\n".join(step[2] for step in steps)
     if re.search(r"[:|&!(]`?Packed\b", details):
         raise ForbiddenError("Packed nodes are oncowalk's own; the graph shows what they hold.")
-    unlabeled = _HIDDEN_SUBQUERY.search(details) or any(_ANY_NODE.search(it[0]) for it in steps)
+    unlabeled = _LOOSE_PATTERN.search(details) or any(_ANY_NODE.search(it[0]) for it in steps)
     if unlabeled and _ANY_PROPERTY.search(details):
         raise ForbiddenError(
             "This query could read oncowalk's Packed bytes. Give each node a label, as in "
-            "(g:Gene), and keep subqueries out of lists and CASE; or name each property."
+            "(g:Gene), or name each property."
         )
