@@ -28,6 +28,7 @@ from tests.servers import free_port
 
 COHORTS = 20
 READERS = 20
+WARMING_SECONDS = 20
 RUNAWAYS = {
     "time": "MATCH (a:Gene), (b:Gene), (c:Gene) WHERE a.name < b.name + c.name RETURN count(*)",
     "memory": "UNWIND range(1, 2000000000) AS n RETURN size(collect([n, 'x' + n]))",
@@ -124,7 +125,8 @@ def measure(home: Path, cohorts: list[str]) -> Iterator[dict[str, object]]:
         best = workspace.query("shared-genes", {"cohorts": 1})["gene"].head(38)
         genes = [f"/genes/{gene}" for gene in (*best, "TTN", "MUC16")]
         pages = [f"/cohorts/{cohort}" for cohort in cohorts]
-        yield site.row("The first gene page after a start", ["/genes/NRAS?cohort="])
+        yield site.row("The first gene page, at once after a start", ["/genes/NRAS?cohort="])
+        time.sleep(WARMING_SECONDS)
         yield site.row("Gene pages, each for the first time", genes)
         yield site.row("Gene pages again", genes)
         yield site.row("Cohort pages, each for the first time", pages)

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from starlette.requests import Request
 from starlette.responses import Response
 
-from oncowalk.errors import MissingDataError
+from oncowalk.errors import InputError, MissingDataError
 from oncowalk.workspace.live.components import json_of, values_of
 from oncowalk.workspace.live.view import View
 from oncowalk.workspace.output import write_table
@@ -58,6 +58,11 @@ class Shape:
                 raise MissingDataError(f"There is no table {name!r}; {known}.")
             tables = {name: tables[name]}
         if self.format != "json":
+            if view.about.get("cut"):
+                raise InputError(
+                    "This answer was cut at a limit, which a file could not show. Narrow the "
+                    "query or give it a LIMIT; `oncowalk query` writes an answer of any size."
+                )
             return self._file(*tables.values())
         paged = {name: self._page(request, name, table) for name, table in tables.items()}
         answer = {"about": view.about, "notes": list(view.notes), "tables": paged}

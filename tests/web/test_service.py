@@ -8,14 +8,20 @@ from os import environ
 from urllib.parse import quote
 
 import openpyxl
+import pandas as pd
 import pytest
 import requests
 
+from oncowalk import Workspace
 from oncowalk.errors import ServerError
 from oncowalk.queries.adhoc.library import saved_questions
+from oncowalk.queries.adhoc.parameters import defaults_of, with_literals
 from oncowalk.web.access import Access
 from oncowalk.web.problems import explained
+from oncowalk.workspace.live.cohorts import cohort_view
 from oncowalk.workspace.live.state import Kept
+from oncowalk.workspace.live.warming import warm
+from oncowalk.workspace.report.gather import Gatherer
 from tests.browser import chromium
 from tests.servers import cypher, variables_for
 from tests.toy import PATIENTS
@@ -59,6 +65,10 @@ def test_the_api_agrees_with_the_workspace(site, module_workspace):
     rows = {it["cohort"]: it for it in gene["tables"]["cohorts"]["rows"]}
     assert rows["TOY"]["probability"] == explained.working["probability"]
     assert rows["RAW"]["altered_patients"] == explained.altered
+    evidence = gene["tables"]["evidence"]["rows"][0]
+    parts = sum(it or 0 for name, it in evidence.items() if name.endswith("_part"))
+    assert evidence["baseline"] < 0 < evidence["score"]
+    assert evidence["baseline"] + parts == pytest.approx(evidence["score"])
     hotspot = site.rows("/api/genes/GENE0", "changes", cohort="raw")[0]
     assert (hotspot["change"], hotspot["patients"]) == ("p.G12D", len(CARRIERS))
 
@@ -72,17 +82,20 @@ def test_the_api_agrees_with_the_workspace(site, module_workspace):
     assert (paged[:7], len(set(paged))) == (saved, table["total"])
 
 
-def test_every_page_has_a_twin_and_a_download(site):
+def test_every_page_has_a_twin_and_a_download(site, address):
     described = site.json("/openapi.json")["paths"]
     assert {"/api/cohorts/{name}", "/api/genes/{symbol}", "/api/query"} <= set(described)
     for path in PAGES + PRIVATE:
         page = site.get(path)
         assert page.status_code == 200, path
         assert "<img" not in page.text
+        assert address.password not in all_text(page.text)
         assert "script-src 'self';" in page.headers["Content-Security-Policy"]
         twin = re.search(r'class="twin" href="([^"]+)"', page.text)[1].replace("&amp;", "&")
         first = next(iter(site.json(twin)["tables"].values()))
         assert site.get(twin, params={"format": "tsv"}).text.count("\n") == first["total"] + 1
+
+    assert "not seeds" not in site.get(PAGES[-1]).text
 
     formula = "/api/query?cypher=RETURN '=SUM(1)' AS gene&format="
     assert site.get(f"{formula}csv").text == "gene\n'=SUM(1)\n"
@@ -169,10 +182,19 @@ def test_the_console_only_reads_the_graph(site, address):
         ("MATCH (n) UNWIND n.bytes AS b RETURN b", "Packed"),
         ("MATCH (n) RETURN n['by' + 'tes'][0]", "Packed"),
         ("MATCH (n:$($label)) RETURN [k IN keys(n) | n[k]]", "Packed"),
-        ("RETURN reduce(s = 0, x IN range(1, 9) | s + x)", "could not stop"),
+        ("MATCH (cache) UNWIND cache['by' + 'tes'] AS b RETURN b", "Packed"),
+        (nested("MATCH (n) WHERE n['by' + x] IS NULL"), "Packed"),
+        (nested("MATCH (g)--(), (n) WHERE n['by' + x] IS NULL"), "Packed"),
+        (nested("MATCH (m)-[*0..1]-(n) WHERE n['by' + x] IS NULL"), "Packed"),
+        ("RETURN reduce(s = 0, x IN range(1, 900000) | s + x)", "could not stop"),
+        ("RETURN reduce(s = 0, x IN range(1, 999 * 999) | s + x)", "could not stop"),
+        ("RETURN reduce(s = 'a', x IN range(1, 9) | s + s)", "doubles"),
+        ("MATCH (g:Gene) WHERE g.symbol =~ '(.*a){20}' RETURN g", "repeated group"),
+        ("MATCH (g:Gene) WHERE g.symbol =~ $pattern RETURN g", "repeated group"),
+        ("MATCH (g:Gene) WHERE g.symbol =~ '(.*a)' + g.name RETURN g", "one string"),
         ("WITH [rand()] AS l RETURN any(a IN l WHERE any(b IN l WHERE a > b))", "could not stop"),
     ]:
-        answer = site.cypher(text, label="Packed")
+        answer = site.cypher(text, label="Packed", **{"pattern": "(a+)+b"} if "$p" in text else {})
         assert (answer.status_code, cause in answer.text) == (403, True), (text, answer.text)
     assert site.cypher("USE system CALL dbms.components()").status_code in (400, 403)
     assert not cypher(address, "MATCH (n:Note) RETURN n")
@@ -183,10 +205,24 @@ def test_the_console_only_reads_the_graph(site, address):
         "RETURN [i IN range(0, length(p) - 1) | nodes(p)[i]]",
         "MATCH p = (:Gene {symbol: $gene})-[:INTERACTS*2..3]-() RETURN p LIMIT 2",
         "CALL db.labels()",
+        "MATCH (n) RETURN labels(n)[0], count(*)",
+        "MATCH (g:Gene) WHERE g.symbol =~ '(?i)gene[0-9]+' AND g.name =~ '.*e.*' RETURN g",
+        "RETURN [i IN range(1, 5) | i * i]",
+        "MATCH p = (:Gene {symbol: $gene})--() WITH collect(p) AS paths "
+        "RETURN [p IN paths | [n IN nodes(p) | n.symbol]]",
+        "MATCH (r:Run) RETURN [a IN [b IN r.top_genes WHERE b <> $gene] | toLower(a)]",
     ]:
         answer = site.cypher(text, gene="GENE0")
         assert answer.status_code == 200, (text, answer.text)
         assert answer.json()["tables"]["rows"]["total"]
+
+
+def test_every_saved_query_can_be_edited_in_the_console(site):
+    given = {"cohort": "TOY", "gene": "GENE0", "patient": PATIENTS[0], "term": "GO:1"}
+    for name, query in saved_questions().items():
+        text = with_literals(query.cypher, defaults_of(query.parameters) | given)
+        answer = site.cypher(f"EXPLAIN {text}")
+        assert answer.status_code == 200, (name, answer.text)
 
 
 def test_runaway_queries_are_stopped(site, address):
@@ -194,6 +230,8 @@ def test_runaway_queries_are_stopped(site, address):
     assert (many["tables"]["rows"]["total"], many["about"]["cut"]) == (25_000, True)
     wide = site.cypher("UNWIND range(1, 1000) AS n RETURN $text", text="x" * 50_000).json()
     assert "16 MB" in wide["notes"][0]
+    cut = site.get("/api/query?cypher=UNWIND range(0, 25000) AS n RETURN n&format=csv")
+    assert (cut.status_code, "was cut" in cut.text) == (400, True)
     hoard = "UNWIND range(1, 1000000000) AS n RETURN size(collect([n, 'x' + n]))"
     assert "memory limit" in site.cypher(hoard).text
     endless = "UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN max(a % b)"
@@ -206,26 +244,47 @@ def test_runaway_queries_are_stopped(site, address):
     assert {it.status_code for it in answers} <= {400, 429}
 
 
-def test_hidden_ids_appear_nowhere(site, address):
+def test_hidden_ids_appear_nowhere(site, study, address, module_workspace):
+    sites = pd.DataFrame({"patient": PATIENTS, "site": ["Atlantis"] * 2 + ["Paris"] * 22})
+    module_workspace.load_clinical(study.write("sites.tsv", sites), "TOY")
+    module_workspace.analyze("compare", "TOY", options={"by": "site", "genes": "GENE0"})
+    assert "Atlantis" in site.get("/api/cohorts/TOY").text
+    expression = study.expression.rename(study.folder / f"{PATIENTS[2]} and others.tsv")
+    module_workspace.load_expression(expression, "RAW")
+    rewired = "/api/queries/rewired-edges?cohort=RAW"
     given = {"cohort": "TOY", "gene": "GENE0", "patient": PATIENTS[0], "term": "GO:1"}
 
     def leaks(client, paths):
-        return {it for it in paths if re.search("TCGA.ZZ", all_text(client.get(it).text))}
+        return {it for it in paths if re.search("TCGA.ZZ|Atlantis", all_text(client.get(it).text))}
 
     views = [f"{api}{path}" for path in PAGES + PRIVATE for api in ("", "/api")]
-    views += ["/api/cohorts?table=loads&format=csv", "/api/cohorts/TOY/patients/nobody"]
+    views += ["/api/cohorts?table=loads&format=csv", "/api/cohorts/TOY/patients/nobody", rewired]
     views += [
         f"/api/queries/{name}?"
         + "&".join(f"{it.name}={given[it.name]}" for it in query.parameters if it.name in given)
         for name, query in saved_questions().items()
     ]
     telling = {"/cohorts", "/cohorts/TOY", "/genes/GENE0", "/cohorts/TOY/quality", *PRIVATE}
+    telling.add(rewired)
     assert leaks(site, telling) == telling
     with serving(address, hide_ids=True) as discreet:
         assert not leaks(discreet, views)
         assert {discreet.get(path).status_code for path in PAGES} == {200}
         for path in (*PRIVATE, "/console", "/api/schema", "/api/nodes/1", "/api/query?cypher=1"):
             assert discreet.get(path).status_code == 403
+        real, made_up = (
+            discreet.get(f"/api/queries/gene-pairs?cohort=TOY&subtype={it}").text.replace(it, "")
+            for it in (PATIENTS[0], "TCGA-ZZ-9999")
+        )
+        assert real == made_up
+
+
+def test_warming_leaves_no_cohort_to_gather(study, address, monkeypatch):
+    with Workspace(address=address) as workspace:
+        warm(live := workspace.live())
+        monkeypatch.delattr(Gatherer, "_cohort")
+        view = live.read(lambda it: cohort_view(it, "TOY", "HPV+", None))
+    assert view.about["method"] == "frequency"
 
 
 @pytest.mark.filterwarnings("ignore:Edited in Cypher")

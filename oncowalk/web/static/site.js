@@ -4,7 +4,7 @@ import { Figure, Table, callTag, element, figures, joined, pageOf, percent, plai
 import { Graph } from "./graph.js";
 
 const LISTED = 12;
-const GENES = /^(gene\d?|partner|best_genes?|likely_drivers|g\.symbol)$/;
+const GENES = /^(gene\d?|genes|partner|other|seed|best_genes?|likely_drivers|g\.symbol)$/;
 const COHORTS = /^(cohorts?|driver_in)$/;
 const { about, tables, figures: drawn } = await unpacked(document.getElementById("payload"));
 
@@ -51,7 +51,7 @@ function columnsOf(table, name) {
       if (column.key === "method" && value === null) return span("tag", "not ranked");
       if (typeof value === "number" && column.key === "probability") return probability(value);
       if (typeof value === "number" && column.key === "frequency") return percent(value);
-      if (typeof value === "number" && name === "evidence" && !column.key.startsWith("dnds")) return value.toFixed(1);
+      if (typeof value === "number" && name === "evidence" && !column.key.startsWith("dnds")) return value.toFixed(1).replace(/^-(0\.0)$/, "$1").replace("-", "−");
       return column.cell(row);
     };
     const long = column.prose || column.values.some((value) => Array.isArray(value) && value.length > 3);

@@ -19,6 +19,7 @@ from oncowalk.workspace.live.view import View
 from oncowalk.workspace.lookup import staleness
 from oncowalk.workspace.naming import folded
 from oncowalk.workspace.qc.report import quality_report
+from oncowalk.workspace.report.analyses import has_no_rare_group
 from oncowalk.workspace.report.gather import Gatherer
 from oncowalk.workspace.status import status_table
 
@@ -120,7 +121,8 @@ def cohort_view(snapshot: Snapshot, name: str, subtype: str | None, method: str 
         for source in contents.of(result_kind(kind), cohort):
             if source.subtype == runs[0].subtype:
                 table = snapshot.kept(source, lambda: contents.findings(source).table)  # noqa: B023
-                tables[f"{kind} {source.name}" if kind in tables else kind] = table
+                if not snapshot.hide_ids or has_no_rare_group(table):
+                    tables[f"{kind} {source.name}" if kind in tables else kind] = table
     about |= {
         "title": content.name,
         "subtype": runs[0].subtype,

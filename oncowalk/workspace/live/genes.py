@@ -115,7 +115,11 @@ def _evidence(leads: Mapping[str, Run], evidence: Mapping[str, dict[str, Any]]) 
     rows = {name: row for name, row in rows.items() if "q_value" in row}
     known = sorted({column for row in rows.values() for column in row})
     columns = [it for it in known if it.startswith(_EFFECTS)] + ["score"]
-    columns += [it for it in known if it.endswith("_part")] + ["flags"]
+    parts = [it for it in known if it.endswith("_part")]
+    columns += ["baseline", *parts, "flags"]
+    for name, row in rows.items():
+        if row["score"] is not None and row.keys() & parts:
+            rows[name] = row | {"baseline": row["score"] - sum(row.get(it, 0) for it in parts)}
     ordered = sorted(rows.items(), key=lambda it: -(it[1]["score"] or 0))
     return frame_of(["cohort", *columns], [(name, *map(row.get, columns)) for name, row in ordered])
 

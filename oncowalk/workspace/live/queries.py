@@ -26,7 +26,9 @@ _NAMELESS = (
     *("paths-to-seeds", "rare-genes", "rewired-edges", "shared-genes", "specific-genes"),
     *("top-genes", "top-network"),
 )
-"""The saved queries that show no patient and no file; only these run where ids are hidden."""
+"""The saved queries that show no patient; only these run where ids are hidden."""
+_FILE_NAMES = ["dataset"]
+"""Their columns that hold a cohort's file's name."""
 _OWN_LABELS = ("Packed", "Oncowalk", "OncowalkLock")
 _EDGES_OF_A_TYPE = 8
 
@@ -77,10 +79,12 @@ def saved_view(snapshot: Snapshot, name: str, given: Mapping[str, str]) -> View:
     binding.resolve(contents)
     cypher = binding.question.cypher
     rows = snapshot.saved.run(contents.connection, cypher, binding.values)
-    notes = [*dict.fromkeys(binding.notes), *_remarks(rows, binding.if_empty)]
+    # A remark repeats what was typed, so to withhold one would tell a reader that it is an id.
+    notes = sayable(snapshot, dict.fromkeys(binding.notes)) + _remarks(rows, binding.if_empty)
     about = {**form.about, "cypher": with_literals(cypher, binding.values), "cut": bool(rows.cut)}
     about["cohort"] = binding.values.get("cohort")
-    return View(about, {"rows": rows.table}, sayable(snapshot, notes))
+    table = rows.table.drop(columns=_FILE_NAMES if snapshot.hide_ids else [], errors="ignore")
+    return View(about, {"rows": table}, notes)
 
 
 def _remarks(rows: Rows, if_empty: str | None = None) -> list[str]:

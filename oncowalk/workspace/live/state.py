@@ -23,7 +23,7 @@ MOST_WAITING = 60
 """Readers that may wait for a change to end. A server needs more threads than this."""
 _PATIENCE = 300
 _PAGE_BYTES = 128 << 20
-_VALUES, _REPORTS = 200, 40
+_VALUES, MOST_REPORTS = 200, 40
 _CONSOLE_SLOTS, _SAVED_SLOTS = 2, 4
 
 
@@ -85,7 +85,7 @@ class LiveWorkspace:
         ensure_marker(self._database.connection)  # A wrong address or password shows at once.
         self._console = Runner(_CONSOLE_SLOTS, Bounds(query_seconds), vetting=True)
         self._saved = Runner(_SAVED_SLOTS, Bounds(3 * query_seconds), vetting=False)
-        self._lasting = Kept(_VALUES), Kept(_REPORTS)
+        self._lasting = Kept(_VALUES), Kept(MOST_REPORTS)
         self._snapshot: Snapshot | None = None
         self._renewing, self._connecting = threading.Lock(), threading.Lock()
         self._waiting = threading.Semaphore(MOST_WAITING)

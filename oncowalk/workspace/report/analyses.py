@@ -26,10 +26,10 @@ def stored_analyses(contents: Contents, run: Run) -> list[StoredAnalysis]:
         for source in contents.of(result_kind(kind), run.cohort)
         if source.subtype == run.subtype
     )
-    return [it for it in described if _has_no_rare_group(it.table)]
+    return [it for it in described if has_no_rare_group(it.table)]
 
 
-def _has_no_rare_group(table: pd.DataFrame) -> bool:
+def has_no_rare_group(table: pd.DataFrame) -> bool:
     """A comparison names its groups' clinical values, and counts each group's altered genes."""
     return bool((table.filter(regex=r"^patients\d$").max() >= FEWEST_PATIENTS).all())
 
