@@ -20,7 +20,8 @@ _ON_OTHER_PAGES = ("oncowalk.model", "oncowalk.ranking", "oncowalk.evaluation", 
 
 def modules(package: ModuleType) -> Iterator[ModuleType]:
     for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        if not found.name.endswith("__main__"):
+        # The service has no Python API, and FastAPI cannot be imported once autodoc has run.
+        if not found.name.endswith("__main__") and not found.name.startswith("oncowalk.web."):
             yield import_module(found.name)
 
 

@@ -84,7 +84,7 @@ def read_alterations(
     deleted : float, optional
         The most for a deletion. By default, each tumour has its own limits.
     tumor : str, optional
-        A VCF's tumour columns, if it does not mark them: names or patterns, such as '*_T'.
+        A VCF's tumour columns, if it does not mark them: names or patterns, such as "T*".
     columns : dict, optional
         A variant table's columns, if their names are unusual: gene=A,sample=B,class=C.
     format : str, optional
