@@ -17,6 +17,7 @@ SIZES = {
     "tenfold": {"genes": 20_000, "edges": 2_000_000, "patients": 8_000, "variants": 3_000_000},
 }
 """A quarter of the patients have a normal too, which makes 1,000 and 10,000 samples."""
+ANALYSES = ("pathways", "modules", "pairs", "compare", "survival")
 TOP = "MATCH (g:Gene) WHERE g.demo_oncowalk_rank <= 20 RETURN g.symbol"
 
 
@@ -39,9 +40,15 @@ def steps(folder, size):
         "load mutations, calls": ("load", "mutations", folder / "DEMO.copy_number.tsv", *cohort),
         "load seeds": ("load", "seeds", folder / "DEMO.seeds.txt", *cohort),
         "load subtypes": ("load", "subtypes", folder / "DEMO.subtypes.tsv", *cohort),
+        "load clinical": ("load", "clinical", folder / "DEMO.clinical.tsv", *cohort),
+        "load pathways": ("load", "pathways", folder / "pathways.gmt", *own),
+        "qc": ("qc", "DEMO"),
         **{f"rank, {name}": ("rank", "DEMO", "--method", name, "--top", 10) for name in methods},
         "run, three rankings": ("run", study),
         "run, unchanged": ("run", study),
+        **{f"analyze {name}": ("analyze", name, "DEMO") for name in ANALYSES},
+        "load atlas, one such cohort": ("load", "atlas", folder / "DEMO-A.maf"),
+        "rank, oncowalk with that atlas": ("rank", "DEMO", "--top", 10),
         "status": ("status",),
         "names": ("names",),
         "query": ("query", TOP),
@@ -57,7 +64,14 @@ def steps(folder, size):
 
 def measure(size, folder, rows):
     """Each command once, on a new server. A cell is seconds in all, seconds in the API, and MB."""
-    simulate(folder, **SIZES[size], profiled=SIZES[size].get("patients"))
+    study = simulate(
+        folder, **SIZES[size], profiled=SIZES[size].get("patients"), context=True
+    ).study
+    # The atlas and the analyses are timed as commands of their own.
+    tables = study.read_text().split("\n\n")
+    study.write_text(
+        "\n\n".join(it for it in tables if not it.startswith(("[[atlas", "[[analyze")))
+    )
     with scratch() as bench:
         for label, command in steps(folder, size).items():
             cost = bench.command(*command)
