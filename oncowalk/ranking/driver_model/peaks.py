@@ -93,7 +93,8 @@ class Peaks:
                 for genes, log_bf in _peeled(events.covers[first:last], test, hyper)
             ]
         note = (
-            f"{arms:,} gains or losses cover most of an arm, and so are no evidence for any gene."
+            f"Of {len(np.unique(screen.patient)):,} patients' gains and losses, {arms:,} cover "
+            "most of an arm, and so are no evidence for any gene."
         )
         return cls(found, coarse, [note] * bool(arms))
 
