@@ -145,6 +145,7 @@ def test_the_table_counts_the_patients_of_each_flagged_site():
     assert first["vaf"] == pytest.approx(calls.variants.vaf[there].mean(), abs=1e-3)
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 def test_a_gene_says_what_it_lost_and_a_cohort_may_lose_everything():
     calls = Alterations.from_pairs([("A", "s1"), ("A", "s2"), ("A", "s3"), ("B", "s1")])
     flags = np.uint8([CallFlag.GERMLINE_LIKE, *[CallFlag.BATCH] * 3])

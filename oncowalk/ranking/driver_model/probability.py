@@ -37,6 +37,9 @@ def probabilities(
     >>> found[:2].round(1).tolist()
     [1.0, 0.0]
     """
+    found = np.zeros(len(log_bf))
+    if not assayed.any():
+        return found
     powers, strengths, drivers = np.transpose(hyper.probability_mixture)
     prior = log_prior[assayed]
     prior = np.minimum(prior - np.median(prior), hyper.probability_max_prior)
@@ -45,7 +48,6 @@ def probabilities(
     parts /= parts.sum(axis=0) * (genes + hyper.baseline_pseudocount) / genes
     evidence = log_bf[assayed] + log_share_seen(assayed, unseen)
     odds = parts @ fit_shares(parts, evidence, strengths, drivers)
-    found = np.zeros(len(log_bf))
     found[assayed] = expit(np.log(np.minimum(odds, hyper.probability_max_odds)) + evidence)
     return found
 
