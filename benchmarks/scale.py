@@ -58,7 +58,8 @@ def steps(folder, size):
         "export, top 1,000": ("export", "DEMO", "--top", 1000, "--output", "top.graphml"),
         "db backup": ("db", "backup", "backup.dump"),
         "db restore": ("db", "restore", "backup.dump", "--yes"),
-        "remove, server just started": ("remove", "study", study, "--yes"),
+        "remove cohort, server just started": ("remove", "cohort", "DEMO", "--yes"),
+        "remove network": ("remove", "network", "demo", "--yes"),
     }
 
 
