@@ -3,9 +3,7 @@
 python -m benchmarks.atlas [recovery | calls | small | null | planted | speed]... [--tuning]
 """
 
-import argparse
 import tempfile
-import time
 from dataclasses import replace
 from functools import cache
 
@@ -13,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import atlas_cohorts as atlas
-from benchmarks.timing import print_table
+from benchmarks.tables import print_chosen
+from benchmarks.timing import best_time
 from oncowalk import Workspace
 from oncowalk.evaluation.metrics import average_precision
 from oncowalk.loader.identity import Resolver
@@ -192,12 +191,7 @@ def speed(cohorts):
         cli = Cli(home, ONCOWALK_HOME=home)
 
         def seconds(*arguments, times=3):
-            took = []
-            for _ in range(times):
-                start = time.perf_counter()
-                cli(*arguments)
-                took.append(time.perf_counter() - start)
-            return min(took)
+            return best_time(lambda: cli(*arguments), times)
 
         try:
             workspace.load_genes(DATA / "genes/hgnc_complete_set.txt.gz")
@@ -226,17 +220,5 @@ def speed(cohorts):
 TABLES = {table.__name__: table for table in (recovery, calls, small, null, planted, speed)}
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", default=["recovery", "calls"], help=", ".join(TABLES))
-    parser.add_argument("--tuning", action="store_true", help="leave the held-out cohorts unseen")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.tables) - set(TABLES):
-        parser.error(f"no table {', '.join(unknown)}; choose from {', '.join(TABLES)}")
-    for table in arguments.tables:
-        print(TABLES[table].__doc__, end="\n\n")
-        print_table(TABLES[table](tcga.TUNING if arguments.tuning else tuple(tcga.CANCER_TYPES)))
-
-
 if __name__ == "__main__":
-    main()
+    print_chosen(__doc__, TABLES, ["recovery", "calls"], of_cohorts=True)

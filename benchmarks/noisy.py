@@ -3,13 +3,13 @@
 python -m benchmarks.noisy [firehose | null | clean | planted | small | poorer | speed]...
 """
 
-import argparse
 import time
 from dataclasses import replace
 
 import numpy as np
 
-from benchmarks.timing import print_table
+from benchmarks.tables import print_chosen
+from benchmarks.timing import best_time
 from oncowalk.ranking import rank
 from oncowalk.ranking.quality.sites import find_artefacts
 from tests.ranking import planted_faults as faults
@@ -144,12 +144,7 @@ def speed():
     """CPU seconds, the best of three, to find the artefacts and to rank calls that have flags."""
 
     def seconds(work, *arguments):
-        times = []
-        for _ in range(3):
-            start = time.process_time()
-            work(*arguments)
-            times.append(time.process_time() - start)
-        return min(times)
+        return best_time(lambda: work(*arguments), clock=time.process_time)
 
     rows = []
     for name, calls in {"BRCA": tcga.cohort("BRCA").calls, "COAD": firehose("COAD")}.items():
@@ -166,16 +161,5 @@ TABLES = {"firehose": firehose_sets} | {
 }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", default=list(TABLES), help=", ".join(TABLES))
-    tables = parser.parse_args().tables
-    if unknown := set(tables) - set(TABLES):
-        parser.error(f"no table {', '.join(unknown)}; choose from {', '.join(TABLES)}")
-    for table in tables:
-        print(TABLES[table].__doc__, end="\n\n")
-        print_table(TABLES[table]())
-
-
 if __name__ == "__main__":
-    main()
+    print_chosen(__doc__, TABLES, list(TABLES))

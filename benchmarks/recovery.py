@@ -3,7 +3,6 @@
 python -m benchmarks.recovery [methods | cohorts | ablation | small | inputs | matrices]...
 """
 
-import argparse
 import random
 from dataclasses import replace
 from functools import cache, partial
@@ -11,7 +10,7 @@ from functools import cache, partial
 import igraph
 import numpy as np
 
-from benchmarks.timing import print_table
+from benchmarks.tables import print_chosen
 from oncowalk.evaluation.metrics import average_precision
 from oncowalk.model import AlterationKind, Inputs, Network, Ranking, positions
 from oncowalk.ranking.registry import method_named
@@ -190,17 +189,5 @@ TABLES = {
 }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", default=["methods"], help=", ".join(TABLES))
-    parser.add_argument("--tuning", action="store_true", help="leave the held-out cohorts unseen")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.tables) - set(TABLES):
-        parser.error(f"no table {', '.join(unknown)}; choose from {', '.join(TABLES)}")
-    for table in arguments.tables:
-        print(TABLES[table].__doc__, end="\n\n")
-        print_table(TABLES[table](tcga.TUNING if arguments.tuning else tuple(tcga.CANCER_TYPES)))
-
-
 if __name__ == "__main__":
-    main()
+    print_chosen(__doc__, TABLES, ["methods"], of_cohorts=True)
